@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace control_room {
+
+namespace fs = std::filesystem;
+
+namespace sys {
+
+// Nothing if there is no such file.
+std::optional<std::string> find_file_text(const fs::path& file);
+// For scratch files: a crash may leave it half written.
+void write_file(const fs::path& file, std::string_view text);
+// A crash or a power cut leaves the old text or the new. An existing file keeps its permissions.
+void replace_file(const fs::path& file, std::string_view text);
+// Gives `target`, which must not exist, the content and time of `source`. False if it does exist.
+bool link_or_copy(const fs::path& source, const fs::path& target);
+// Renames, making the target's folder first.
+void move_path(const fs::path& source, const fs::path& target);
+// Removes the folder that held `path`, and its parents short of `top`, for as long as they are empty.
+void remove_empty_parents(const fs::path& path, const fs::path& top);
+void create_private_folders(const fs::path& folder);
+
+// These do not follow a final symbolic link.
+fs::file_type type_of(const fs::path& path);
+bool is_present(const fs::path& path);
+// Whether `path` is `folder` or lies below it, by spelling alone.
+bool is_within(const fs::path& path, const fs::path& folder);
+
+// A new private folder, deleted with its owner.
+class TemporaryFolder {
+ public:
+  explicit TemporaryFolder(const fs::path& parent);
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace sys
+}  // namespace control_room

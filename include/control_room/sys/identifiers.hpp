@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace control_room::sys {
+
+std::string sha256_hex(std::string_view bytes);
+std::string random_hex(std::size_t byte_count);
+
+}  // namespace control_room::sys

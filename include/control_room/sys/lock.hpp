@@ -1,0 +1,34 @@
+// An exclusive lock that the operating system releases when its holder dies.
+//
+// A killed holder may leave a child still at work. Children started with `child_guard()` each hold a POSIX
+// record lock, which survives exec but does not pass to grandchildren. That lets the next holder find
+// exactly those children, and end them before it looks at what they were changing.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "control_room/sys/descriptor.hpp"
+#include "control_room/sys/files.hpp"
+
+namespace control_room::sys {
+
+class FileLock {
+ public:
+  static std::optional<FileLock> acquire(const fs::path& file, std::chrono::milliseconds patience);
+  // What the latest holder last announced.
+  static std::string holder(const fs::path& file);
+
+  void announce(std::string_view activity) const;
+  [[nodiscard]] int child_guard() const { return children_.number(); }
+
+ private:
+  FileLock(Descriptor lock, Descriptor children) : lock_(std::move(lock)), children_(std::move(children)) {}
+
+  Descriptor lock_;
+  Descriptor children_;
+};
+
+}  // namespace control_room::sys

@@ -1,0 +1,37 @@
+// The one way to start a child process: an argument list, an explicit folder, and no shell.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "control_room/sys/files.hpp"
+
+namespace control_room::sys {
+
+// Changes to our own environment. Nothing as a value removes the variable.
+using Environment = std::map<std::string, std::optional<std::string>>;
+
+struct Command {
+  std::vector<std::string> arguments;
+  fs::path folder;
+  Environment environment;
+  std::string input;
+  int child_guard = -1;  // see FileLock
+};
+
+struct Finished {
+  int status = 0;  // 128 + N after signal N
+  std::string out;
+  std::string err;  // only its end, if it was long
+};
+
+Finished run(const Command& command);
+
+// Nothing if it is unset or empty.
+std::optional<std::string> find_variable(const char* name);
+std::optional<fs::path> find_program(const std::string& name);
+fs::path own_executable();
+
+}  // namespace control_room::sys

@@ -1,0 +1,92 @@
+#include "control_room/sys/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "control_room/sys/descriptor.hpp"
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/identifiers.hpp"
+
+namespace control_room::sys {
+
+std::optional<std::string> find_file_text(const fs::path& file) {
+  const Descriptor input(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!input.is_open()) {
+    if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
+    throw Error::from_errno("read", file.string());
+  }
+  std::string text;
+  do {
+    errno = 0;
+  } while (input.read_some(text));
+  if (errno != 0) throw Error::from_errno("read", file.string());
+  return text;
+}
+
+void write_file(const fs::path& file, std::string_view text) {
+  if (!Descriptor::open(file, O_WRONLY | O_CREAT | O_TRUNC).write_all(text)) {
+    throw Error::from_errno("write", file.string());
+  }
+}
+
+void replace_file(const fs::path& file, std::string_view text) {
+  const fs::path draft = file.string() + "." + random_hex(4) + ".tmp";
+  const Descriptor output(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  struct stat old {};
+  if (!output.is_open() ||
+      (stat(file.c_str(), &old) == 0 && fchmod(output.number(), old.st_mode & 07777) != 0) ||
+      !output.write_all(text) || fsync(output.number()) != 0 || rename(draft.c_str(), file.c_str()) != 0) {
+    const int cause = errno;
+    unlink(draft.c_str());
+    errno = cause;
+    throw Error::from_errno("write", file.string());
+  }
+  fsync(Descriptor::open(fs::absolute(file).parent_path(), O_RDONLY).number());
+}
+
+bool link_or_copy(const fs::path& source, const fs::path& target) {
+  if (link(source.c_str(), target.c_str()) == 0) return true;
+  // FAT and some network file systems have no hard links.
+  if (errno == EEXIST || !fs::copy_file(source, target, fs::copy_options::skip_existing)) return false;
+  fs::last_write_time(target, fs::last_write_time(source));
+  return true;
+}
+
+void move_path(const fs::path& source, const fs::path& target) {
+  fs::create_directories(target.parent_path());
+  fs::rename(source, target);
+}
+
+void remove_empty_parents(const fs::path& path, const fs::path& top) {
+  for (auto folder = path.parent_path(); folder != top && rmdir(folder.c_str()) == 0;)
+    folder = folder.parent_path();
+}
+
+void create_private_folders(const fs::path& folder) {
+  if (fs::is_directory(folder)) return;
+  create_private_folders(fs::absolute(folder).parent_path());
+  if (mkdir(folder.c_str(), 0700) != 0 && errno != EEXIST) throw Error::from_errno("create", folder.string());
+}
+
+fs::file_type type_of(const fs::path& path) { return fs::symlink_status(path).type(); }
+
+bool is_present(const fs::path& path) { return type_of(path) != fs::file_type::not_found; }
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
+TemporaryFolder::TemporaryFolder(const fs::path& parent) : path_(parent / ("control-room-" + random_hex(6))) {
+  create_private_folders(path_);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace control_room::sys

@@ -1,0 +1,32 @@
+#include "control_room/sys/json.hpp"
+
+#include <fmt/format.h>
+
+namespace control_room {
+
+std::string to_text(const Json& value) {
+  std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  if (text.find('\xC2') == std::string::npos) return text;
+
+  // JSON allows U+0080 to U+009F as they are, but a terminal reads them as escape sequences.
+  std::string safe;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\xC2' && static_cast<unsigned char>(text[at + 1]) < 0xA0) {
+      safe += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++at]));
+    } else {
+      safe += text[at];
+    }
+  }
+  return safe;
+}
+
+Json parse_json(std::string_view text) { return Json::parse(text); }
+
+Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+std::string text_at(const Json& object, const char* key) {
+  const auto found = object.find(key);
+  return found != object.end() && found->is_string() ? found->get<std::string>() : "";
+}
+
+}  // namespace control_room

@@ -1,0 +1,31 @@
+#include "control_room/sys/log.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <memory>
+
+#include "control_room/sys/text.hpp"
+
+namespace control_room::sys {
+namespace {
+
+// Made on request, because spdlog's registry and default logger would be paid for on every start.
+std::unique_ptr<spdlog::logger>& logger() {
+  static std::unique_ptr<spdlog::logger> instance;
+  return instance;
+}
+
+}  // namespace
+
+void enable_diagnostics() {
+  logger() =
+      std::make_unique<spdlog::logger>("control-room", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+  logger()->set_pattern("[%H:%M:%S.%f] %v");
+}
+
+void diagnose(std::string_view topic, std::string_view detail) {
+  if (logger()) logger()->info("{}: {}", topic, printable(detail));
+}
+
+}  // namespace control_room::sys

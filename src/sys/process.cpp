@@ -1,0 +1,166 @@
+#include "control_room/sys/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <csignal>
+#include <cstdlib>
+
+#include "control_room/sys/descriptor.hpp"
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/log.hpp"
+#include "control_room/sys/text.hpp"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it nowhere
+
+namespace control_room::sys {
+namespace {
+
+constexpr std::size_t kept_error_bytes = 4000;
+
+struct Pipe {
+  Descriptor reader;
+  Descriptor writer;
+};
+
+Pipe open_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) throw Error::from_errno("create", "a pipe");
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::vector<std::string> build_environment(const Environment& changes) {
+  std::vector<std::string> variables;
+  for (char** each = environ; *each != nullptr; ++each) {
+    std::string variable(*each);
+    if (!changes.contains(variable.substr(0, variable.find('=')))) variables.push_back(std::move(variable));
+  }
+  for (const auto& [name, value] : changes) {
+    if (value) variables.push_back(name + "=" + *value);
+  }
+  return variables;
+}
+
+std::vector<char*> null_terminated(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (auto& each : strings) pointers.push_back(each.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// Uses fork, not posix_spawn, because only the child itself can take its guard lock.
+pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
+  const auto program = find_program(command.arguments.front());
+  if (!program) {
+    throw Error("PROGRAM_MISSING", "Cannot find `" + command.arguments.front() + "` on the PATH.",
+                "Install it, then run the command again.");
+  }
+  auto arguments = command.arguments;
+  auto variables = build_environment(command.environment);
+  const auto argv = null_terminated(arguments);
+  const auto envp = null_terminated(variables);
+
+  const pid_t child = fork();
+  if (child < 0) throw Error::from_errno("start", program->string());
+  if (child > 0) return child;
+
+  for (std::size_t stream = 0; stream < streams.size(); ++stream)
+    dup2(streams[stream], static_cast<int>(stream));
+  if (command.child_guard >= 0) {
+    struct flock shared {};
+    shared.l_type = F_RDLCK;
+    fcntl(command.child_guard, F_SETFD, 0);
+    fcntl(command.child_guard, F_SETLK, &shared);
+  }
+  std::signal(SIGPIPE, SIG_DFL);
+  if (chdir(command.folder.c_str()) == 0) execve(program->c_str(), argv.data(), envp.data());
+  _exit(127);
+}
+
+void feed(Descriptor& input, std::string_view& rest) {
+  const auto count = write(input.number(), rest.data(), rest.size());
+  if (count > 0) rest.remove_prefix(static_cast<std::size_t>(count));
+  if (rest.empty() || (count < 0 && errno != EAGAIN)) input = {};
+}
+
+}  // namespace
+
+Finished run(const Command& command) {
+  diagnose("run", join(command.arguments, " "));
+  std::signal(SIGPIPE, SIG_IGN);  // a child may exit without reading its input
+  Pipe in = open_pipe();
+  Pipe out = open_pipe();
+  Pipe err = open_pipe();
+  const pid_t child = spawn(command, {in.reader.number(), out.writer.number(), err.writer.number()});
+  in.reader = {};
+  out.writer = {};
+  err.writer = {};
+  fcntl(in.writer.number(), F_SETFL, O_NONBLOCK);
+
+  Finished finished;
+  std::string_view input = command.input;
+  int status = 0;
+  // A daemon that the child started may keep the pipes open for ever, so the child's exit ends the reading.
+  // After it, a few more rounds empty the pipes.
+  bool exited = false;
+  for (int last_rounds = 32; (out.reader.is_open() || err.reader.is_open()) && last_rounds > 0;) {
+    std::array<pollfd, 3> waits{{{in.writer.number(), POLLOUT, 0},
+                                 {out.reader.number(), POLLIN, 0},
+                                 {err.reader.number(), POLLIN, 0}}};
+    poll(waits.data(), waits.size(), exited ? 0 : 20);
+    if (waits[0].revents != 0) feed(in.writer, input);
+    if (waits[1].revents != 0 && !out.reader.read_some(finished.out)) out.reader = {};
+    if (waits[2].revents != 0 && !err.reader.read_some(finished.err)) err.reader = {};
+    if (finished.err.size() > kept_error_bytes)
+      finished.err.replace(0, finished.err.size() - kept_error_bytes, "...");
+    exited = exited || waitpid(child, &status, WNOHANG) == child;
+    if (exited) --last_rounds;
+  }
+  in.writer = {};
+  if (!exited && waitpid(child, &status, 0) != child)
+    throw Error::from_errno("wait for", command.arguments.front());
+  finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  diagnose("exit", std::to_string(finished.status));
+  return finished;
+}
+
+std::optional<std::string> find_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
+}
+
+std::optional<fs::path> find_program(const std::string& name) {
+  if (name.find('/') != std::string::npos) return fs::absolute(name);
+  const auto search = find_variable("PATH").value_or("/usr/bin:/bin");
+  for (const auto folder : split(search, ':')) {
+    // A relative entry would run whatever a task has put in its workspace under that name.
+    const auto candidate = fs::path(folder) / name;
+    if (candidate.is_absolute() && access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) {
+      return candidate;
+    }
+  }
+  return std::nullopt;
+}
+
+fs::path own_executable() {
+#ifdef __APPLE__
+  std::array<char, PATH_MAX> path{};
+  auto size = static_cast<uint32_t>(path.size());
+  _NSGetExecutablePath(path.data(), &size);
+  return fs::canonical(path.data());
+#else
+  return fs::canonical("/proc/self/exe");
+#endif
+}
+
+}  // namespace control_room::sys
