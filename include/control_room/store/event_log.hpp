@@ -1,0 +1,52 @@
+// The append-only history. A request is appended with no result and gets one when it is applied. What the
+// Git steps then make of it is appended as further entries, which name the request as their cause.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "control_room/domain/events.hpp"
+#include "control_room/store/database.hpp"
+#include "control_room/sys/json.hpp"
+
+namespace control_room::store {
+
+// NOLINTNEXTLINE(bugprone-exception-escape): the check misreads Json's move constructor
+struct LogEntry {
+  std::int64_t sequence = 0;
+  std::string key;
+  TaskId task;
+  std::string kind;
+  Fields payload;
+  std::string caller;  // the Codex thread that asked, if one did
+  std::string created_at;
+  std::int64_t cause = 0;
+  Json result;  // null while the request is pending
+
+  // The request that this entry records.
+  [[nodiscard]] Event event() const;
+};
+
+class EventLog {
+ public:
+  explicit EventLog(Database& database) : database_(&database) {}
+
+  // Returns its sequence number. An entry with no time gets the present.
+  std::int64_t append(const LogEntry& entry);
+  void set_result(std::int64_t sequence, const Json& result);
+
+  LogEntry load(std::int64_t sequence);
+  std::optional<LogEntry> find_by_key(const std::string& key);
+  std::optional<LogEntry> find_first_pending();
+  // What came of the request numbered `cause`, oldest first.
+  std::vector<LogEntry> load_outcomes(TaskId task, std::int64_t cause);
+  // The last `count` entries of one task, or of all, oldest first.
+  std::vector<LogEntry> load_latest(std::optional<TaskId> task, std::int64_t count);
+
+ private:
+  Database* database_;
+};
+
+}  // namespace control_room::store

@@ -1,0 +1,88 @@
+// A project's state. Tables hold the present; the event log holds each request and what came of it.
+// Callers group writes with `begin`, and never run Git or a child process inside a transaction.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "control_room/domain/ledger.hpp"
+#include "control_room/store/database.hpp"
+#include "control_room/store/event_log.hpp"
+#include "control_room/sys/json.hpp"
+
+namespace control_room::store {
+
+struct ProjectRecord {
+  fs::path root;
+  std::string console_thread;
+  Branch base;
+  TaskId next_task{1};
+  std::string checkout_obstacle;  // why no shared task could start at the last settlement
+};
+
+struct Exclusion {
+  std::string reason;
+  std::string created_at;
+};
+
+class Store final : public Records {
+ public:
+  // Nothing if no project is stored there. Write access converts an older format; read access refuses it.
+  // `checked_out` is the primary checkout's branch, which converting the Node program's state needs.
+  static std::optional<Store> open(const fs::path& file, Access access, const Branch& checked_out);
+  // Does nothing, and returns false, if another process has just done the same.
+  static bool create(const fs::path& file, const ProjectRecord& project);
+
+  [[nodiscard]] Transaction begin(Access access) { return {*database_, access}; }
+  [[nodiscard]] EventLog events() { return EventLog(*database_); }
+  [[nodiscard]] const fs::path& file() const { return database_->file(); }
+  // SQLite's complaints about the file; none if it is sound.
+  std::vector<std::string> check_integrity();
+
+  ProjectRecord load_project();
+  void save_project(const ProjectRecord& project);
+  std::map<std::string, std::string> load_settings();
+  // An empty value removes the setting.
+  void save_setting(const std::string& name, const std::string& value);
+
+  std::optional<Exclusion> find_exclusion(const std::string& thread);
+  void add_exclusion(const std::string& thread, const std::string& reason);
+  void remove_exclusion(const std::string& thread);
+
+  std::optional<Task> find_task(TaskId id) override;
+  std::optional<Task> find_task_of_thread(const std::string& thread);
+  std::optional<Task> find_checkout_occupant() override;
+  // The first QUEUED task past `queue_position` whose dependencies are done.
+  std::optional<Task> find_next_ready(std::int64_t queue_position);
+  std::vector<Task> load_queue();
+  std::vector<Task> load_inactive_tasks();
+  // Those with a workspace, a duty or an interrupted step.
+  std::vector<Task> load_engaged_tasks();
+  std::vector<Task> load_open_dependents(TaskId id);
+  std::vector<Placement> load_placements() override;
+  std::map<TaskState, std::int64_t> count_by_state();
+  bool has_queued_tasks();
+  void save(const Task& task);
+  void save(const Changes& changes);
+
+  // Tasks with a thread whose title differs from the one last handed out, by number.
+  std::vector<Task> load_retitled_tasks();
+  void mark_title_handed(const Task& task);
+
+  Notes load_notes(TaskId id) override;
+  // A JSON value that belongs to a task; null if there is none. Saving null removes it.
+  Json load_document(TaskId id, std::string_view kind);
+  void save_document(TaskId id, std::string_view kind, const Json& body);
+
+ private:
+  explicit Store(std::unique_ptr<Database> database) : database_(std::move(database)) {}
+  void save_notes(TaskId id, const Notes& notes);
+  void convert_node_state(const Branch& checked_out);
+
+  std::unique_ptr<Database> database_;
+};
+
+}  // namespace control_room::store

@@ -1,0 +1,187 @@
+// Tasks as rows. Two columns are derived, and kept current here: `waits` (a dependency is not done) and
+// `title_stale` (the title may differ from the one last handed out).
+#include <algorithm>
+
+#include "control_room/domain/titles.hpp"
+#include "control_room/store/store.hpp"
+#include "control_room/sys/text.hpp"
+
+namespace control_room::store {
+namespace {
+
+constexpr std::string_view columns =
+    "number, name, thread, state, prior_state, blocked_reason, awaiting_user, queue_position, "
+    "queued_position, "
+    "obstacle, isolated, has_workspace, base_commit, approved_commit, landed_commit, proposed_subject, "
+    "includes_preexisting, conflicted, duty, duty_event, interrupted, pending_brief";
+
+Task read_task(const Query& row) {
+  Task task{
+      .id = {row.integer(0)},
+      .name = row.text(1),
+      .thread_id = row.text(2),
+      .state = parse_state(row.text(3)).value(),
+      .prior_state = parse_state(row.text(4)),
+      .blocked_reason = row.text(5),
+      .awaiting_user = row.integer(6) != 0,
+      .queue_position = row.integer(7),
+      .queued_position = row.integer(8),
+      .obstacle = row.text(9),
+      .mode = row.integer(10) != 0 ? WorkspaceMode::Isolated : WorkspaceMode::Shared,
+      .has_workspace = row.integer(11) != 0,
+      .base_commit = {row.text(12)},
+      .approved_commit = {row.text(13)},
+      .landed_commit = {row.text(14)},
+      .proposed_subject = row.text(15),
+      .includes_preexisting = row.integer(16) != 0,
+      .conflicted = row.integer(17) != 0,
+      .duty = static_cast<Duty>(row.integer(18)),
+      .duty_event = row.integer(19),
+      .interrupted = row.integer(20) != 0,
+      .pending_brief = row.integer(21),
+  };
+  const auto dependencies = row.text(22);
+  for (const auto number : sys::split(dependencies, ','))
+    task.dependencies.push_back(TaskId::require(number));
+  std::sort(task.dependencies.begin(), task.dependencies.end());
+  return task;
+}
+
+template <typename... Values>
+std::vector<Task> select_tasks(Database& database, std::string_view condition, const Values&... values) {
+  const auto sql = "SELECT " + std::string(columns) +
+                   ", (SELECT group_concat(needs) FROM dependency WHERE task = number) FROM task WHERE " +
+                   std::string(condition);
+  std::vector<Task> tasks;
+  for (auto rows = database.query(sql, values...); rows.next();) tasks.push_back(read_task(rows));
+  return tasks;
+}
+
+std::optional<Task> first_of(std::vector<Task> tasks) {
+  return tasks.empty() ? std::nullopt : std::optional(std::move(tasks.front()));
+}
+
+void refresh_waits(Database& database, std::string_view condition, TaskId id) {
+  database.execute(
+      "UPDATE task AS waiter SET waits = EXISTS(SELECT 1 FROM dependency JOIN task ON number = needs "
+      "WHERE dependency.task = waiter.number AND state <> 'DONE') WHERE " +
+          std::string(condition),
+      id.number);
+}
+
+}  // namespace
+
+std::optional<Task> Store::find_task(TaskId id) {
+  return first_of(select_tasks(*database_, "number = ?", id.number));
+}
+
+std::optional<Task> Store::find_task_of_thread(const std::string& thread) {
+  return first_of(select_tasks(*database_, "thread = ?", thread));
+}
+
+std::optional<Task> Store::find_checkout_occupant() {
+  auto tasks = load_engaged_tasks();
+  std::erase_if(tasks, [](const Task& task) { return !task.occupies_checkout(); });
+  return first_of(std::move(tasks));
+}
+
+std::optional<Task> Store::find_next_ready(std::int64_t queue_position) {
+  return first_of(select_tasks(
+      *database_, "queued_position > 0 AND waits = 0 AND queue_position > ? ORDER BY queue_position LIMIT 1",
+      queue_position));
+}
+
+std::vector<Task> Store::load_queue() {
+  return select_tasks(*database_, "queue_position > 0 ORDER BY queue_position");
+}
+
+std::vector<Task> Store::load_inactive_tasks() {
+  return select_tasks(*database_, "queue_position = 0 ORDER BY number");
+}
+
+std::vector<Task> Store::load_engaged_tasks() {
+  return select_tasks(*database_, "has_workspace + duty + interrupted > 0 ORDER BY number");
+}
+
+std::vector<Task> Store::load_open_dependents(TaskId id) {
+  return select_tasks(
+      *database_,
+      "number IN (SELECT task FROM dependency WHERE needs = ?) AND state NOT IN ('DONE', 'CANCELED')",
+      id.number);
+}
+
+std::vector<Placement> Store::load_placements() {
+  std::vector<Placement> placements;
+  auto rows = database_->query(
+      "SELECT number, queue_position, queued_position FROM task WHERE queue_position > 0 ORDER BY "
+      "queue_position");
+  while (rows.next()) placements.push_back({{rows.integer(0)}, rows.integer(1), rows.integer(2)});
+  return placements;
+}
+
+std::map<TaskState, std::int64_t> Store::count_by_state() {
+  std::map<TaskState, std::int64_t> counts;
+  for (const auto state : all_states) {
+    counts[state] = database_->integer("SELECT count(*) FROM task WHERE state = ?", name_of(state));
+  }
+  return counts;
+}
+
+bool Store::has_queued_tasks() {
+  return database_->integer("SELECT 1 FROM task WHERE state = 'QUEUED' LIMIT 1") != 0;
+}
+
+void Store::save(const Task& task) {
+  const auto before = find_task(task.id);
+  database_->execute("REPLACE INTO task(" + std::string(columns) +
+                         ", waits, handed_title, title_stale) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, "
+                         "?10, ?11, ?12, ?13, ?14, ?15, "
+                         "?16, ?17, ?18, ?19, ?20, ?21, ?22, ifnull(max(waits), 0), max(handed_title), "
+                         "?3 IS NOT NULL AND max(handed_title) IS NOT ?23 FROM task WHERE number = ?1",
+                     task.id.number, task.name, task.thread_id, name_of(task.state),
+                     task.prior_state ? name_of(*task.prior_state) : "", task.blocked_reason,
+                     task.awaiting_user, task.queue_position, task.queued_position, task.obstacle,
+                     task.mode == WorkspaceMode::Isolated, task.has_workspace, task.base_commit.hex,
+                     task.approved_commit.hex, task.landed_commit.hex, task.proposed_subject,
+                     task.includes_preexisting, task.conflicted, static_cast<int>(task.duty), task.duty_event,
+                     task.interrupted, task.pending_brief, title_of(task));
+
+  if (task.dependencies != (before ? before->dependencies : std::vector<TaskId>())) {
+    database_->execute("DELETE FROM dependency WHERE task = ?", task.id.number);
+    for (const auto needed : task.dependencies) {
+      database_->execute("INSERT INTO dependency VALUES(?, ?)", task.id.number, needed.number);
+    }
+    refresh_waits(*database_, "number = ?", task.id);
+  }
+  if (!before || (before->state == TaskState::Done) != (task.state == TaskState::Done)) {
+    refresh_waits(*database_, "number IN (SELECT task FROM dependency WHERE needs = ?)", task.id);
+  }
+}
+
+void Store::save(const Changes& changes) {
+  for (const auto& task : changes.tasks) save(task);
+  for (const auto& placement : changes.placements) {
+    database_->execute(
+        "UPDATE task SET queue_position = ?2, queued_position = ?3, "
+        "title_stale = title_stale OR (thread IS NOT NULL AND queued_position <> ?3) WHERE number = ?1",
+        placement.task.number, placement.queue_position, placement.queued_position);
+  }
+  for (const auto& [id, notes] : changes.notes) save_notes(id, notes);
+}
+
+std::vector<Task> Store::load_retitled_tasks() {
+  auto tasks = select_tasks(*database_, "title_stale = 1 ORDER BY number");
+  // A task that moved away and back is marked, yet has the title that it had.
+  std::erase_if(tasks, [&](const Task& task) {
+    return database_->integer("SELECT handed_title = ?2 FROM task WHERE number = ?1", task.id.number,
+                              title_of(task)) != 0;
+  });
+  return tasks;
+}
+
+void Store::mark_title_handed(const Task& task) {
+  database_->execute("UPDATE task SET handed_title = ?2, title_stale = 0 WHERE number = ?1", task.id.number,
+                     title_of(task));
+}
+
+}  // namespace control_room::store
