@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "control_room/git/repository.hpp"
+
+namespace control_room::git {
+
+// A compare-and-swap. An empty `expected` creates the ref; an empty `target` deletes it.
+struct RefUpdate {
+  std::string name;
+  ObjectId expected;
+  ObjectId target;
+};
+
+struct Ref {
+  std::string name;
+  ObjectId target;
+};
+
+// Empty if there is no such ref.
+ObjectId find_ref(Repository& repository, const std::string& name);
+// Empty on an unborn branch.
+ObjectId head_commit(Repository& repository, const Checkout& checkout);
+std::vector<Ref> list_refs(Repository& repository, const std::string& prefix);
+bool is_valid_branch_name(const Branch& branch);
+
+// False, with nothing changed, if the ref is not at `expected`. `reason` goes to the reflog.
+[[nodiscard]] bool try_update_ref(Repository& repository, const RefUpdate& update, const std::string& reason);
+void update_ref(Repository& repository, const RefUpdate& update, const std::string& reason);
+// Whatever it held before.
+void set_ref(Repository& repository, const std::string& name, const ObjectId& target);
+// Points HEAD at `branch`, touching no file and not the index.
+void set_head(Repository& repository, const Checkout& checkout, const Branch& branch);
+
+// Whether `update` happened, even if the ref has moved on since.
+bool took_effect(Repository& repository, const RefUpdate& update);
+// The reflog's reason for the ref's present value; empty if it gives none.
+std::string last_reason(Repository& repository, const std::string& name);
+
+// Empty if the two commits share no history.
+ObjectId merge_base(Repository& repository, const ObjectId& left, const ObjectId& right);
+// A commit contains itself, and the empty ID.
+bool contains(Repository& repository, const ObjectId& commit, const ObjectId& ancestor);
+
+}  // namespace control_room::git

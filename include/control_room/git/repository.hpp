@@ -1,0 +1,58 @@
+// An open repository: libgit2 for refs and objects, and the `git` program for everything that depends on
+// working files or on the user's own programs, where libgit2 is silently wrong.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "control_room/git/location.hpp"
+#include "control_room/sys/lock.hpp"
+#include "control_room/sys/process.hpp"
+
+struct git_repository;
+
+namespace control_room::git {
+
+struct Call {
+  std::vector<std::string> arguments;
+  std::string input;
+  fs::path index;  // a private index file, in place of the checkout's
+  sys::Environment environment;
+};
+
+class Repository {
+ public:
+  // For looking: objects that it writes go to a temporary folder, so the repository stays as it was.
+  explicit Repository(Checkout primary);
+  // For changing, as long as `lock` lives. Call `recover` (move.hpp) before anything else.
+  Repository(Checkout primary, const sys::FileLock& lock);
+
+  [[nodiscard]] const Checkout& primary() const { return primary_; }
+  [[nodiscard]] git_repository* handle() const { return handle_.get(); }
+  // A name for a temporary file.
+  fs::path scratch_file();
+
+  // Returns git's output, or throws with its complaint.
+  std::string git(const Checkout& checkout, Call call) const;
+  [[nodiscard]] sys::Finished try_git(const Checkout& checkout, Call call) const;
+
+ private:
+  struct Close {
+    void operator()(git_repository* repository) const;
+  };
+
+  Checkout primary_;
+  std::unique_ptr<git_repository, Close> handle_;
+  sys::TemporaryFolder scratch_;
+  sys::Environment environment_;
+  int child_guard_ = -1;
+  int scratch_count_ = 0;
+};
+
+// The version of the `git` program, as {2, 39}.
+std::pair<int, int> program_version();
+inline constexpr std::pair oldest_program_version{2, 38};
+
+}  // namespace control_room::git

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "control_room/git/repository.hpp"
+
+namespace control_room::git {
+
+// Makes `folder` a worktree on `branch`, even if the primary checkout is still on it. Called again after a
+// crash, it finishes the job, overwriting tracked files if their first checkout never ended.
+Checkout add_worktree(Repository& repository, const fs::path& folder, const Branch& branch);
+
+// Deletes the folder with everything in it, and the repository's record of it. The folder vanishes in one
+// rename, so a crash never leaves what looks like a worktree with files deleted.
+void remove_worktree(Repository& repository, const fs::path& folder);
+
+// Mends the links in both directions after the repository has been moved.
+void repair_worktree(Repository& repository, const fs::path& folder);
+
+}  // namespace control_room::git

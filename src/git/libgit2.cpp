@@ -1,0 +1,26 @@
+#include "libgit2.hpp"
+
+#include "control_room/sys/error.hpp"
+
+namespace control_room::git {
+
+void check(int status, std::string_view attempt) {
+  if (status >= 0) return;
+  const git_error* last = git_error_last();
+  throw Error(
+      "GIT_FAILED",
+      "Cannot " + std::string(attempt) + ": " + (last != nullptr ? last->message : "unknown cause") + ".",
+      "Check that the repository is writable and its disk has space, then run the command again.");
+}
+
+git_oid to_oid(const ObjectId& id) {
+  git_oid oid{};
+  if (!id.empty()) check(git_oid_fromstr(&oid, id.hex.c_str()), "read the object ID " + id.hex);
+  return oid;
+}
+
+ObjectId to_id(const git_oid& oid) {
+  return git_oid_is_zero(&oid) != 0 ? ObjectId{} : ObjectId{git_oid_tostr_s(&oid)};
+}
+
+}  // namespace control_room::git

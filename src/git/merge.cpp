@@ -1,0 +1,114 @@
+#include "control_room/git/merge.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "control_room/git/commits.hpp"
+#include "control_room/git/refs.hpp"
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/text.hpp"
+
+namespace control_room::git {
+namespace {
+
+// merge-tree labels conflict markers with its arguments, so each side gets a ref with a readable name.
+constexpr std::string_view base_label = "control-room/base";
+constexpr std::string_view task_label = "control-room/task";
+
+// Whether `changes` add a file in a folder that the other side has renamed, removed or made a file.
+bool adds_below_lost_folder(Repository& repository, const std::vector<Change>& changes,
+                            const ObjectId& ancestor, const ObjectId& other) {
+  std::set<std::string> folders;
+  for (const auto& change : changes) {
+    if (change.before.exists()) continue;
+    for (auto& folder : folders_above(change.path)) folders.insert(std::move(folder));
+  }
+  return std::any_of(folders.begin(), folders.end(), [&](const std::string& folder) {
+    const auto theirs = entry_at(repository, other, folder);
+    const auto original = entry_at(repository, ancestor, folder);
+    return !theirs.is_tree() && theirs != original;
+  });
+}
+
+bool share_a_path(const std::vector<Change>& left, const std::vector<Change>& right) {
+  const auto paths = paths_of(left);
+  return std::any_of(right.begin(), right.end(), [&](const Change& change) {
+    return std::binary_search(paths.begin(), paths.end(), change.path);
+  });
+}
+
+// <tree> <conflicted path>... <empty field>, then messages: <count> <path>... <kind> <text>
+Merge parse_merge(std::string_view output) {
+  const auto fields = sys::split(output, '\0');
+  auto field = std::find(fields.begin(), fields.end(), "");
+  Merge merge{{std::string(fields.at(0))}, {fields.begin() + 1, field}};
+  if (!merge.conflicts.empty() || field == fields.end()) return merge;
+
+  // A conflict between renamed folders can leave every file clean.
+  std::set<std::string> named;
+  for (++field; field != fields.end();) {
+    const auto count = parse_positive(*field++).value_or(0);
+    if (fields.end() - field < count + 2) break;
+    if (field[count].starts_with("CONFLICT")) named.emplace(*field);
+    field += count + 2;
+  }
+  merge.conflicts.assign(named.begin(), named.end());
+  return merge;
+}
+
+Merge merge_with_git(Repository& repository, const Checkout& checkout, const ObjectId& ancestor,
+                     const ObjectId& base, const ObjectId& task) {
+  // Git 2.39 has no --merge-base, so throwaway commits give the two trees the ancestor that we mean.
+  const auto root = write_private_commit(repository, ancestor, {}, "Merge base");
+  const auto base_ref = "refs/" + std::string(base_label);
+  const auto task_ref = "refs/" + std::string(task_label);
+  set_ref(repository, base_ref, write_private_commit(repository, base, root, "Base"));
+  set_ref(repository, task_ref, write_private_commit(repository, task, root, "Task"));
+  const auto finished = repository.try_git(
+      checkout, {{"-c", "core.fsync=loose-object", "-c", "core.warnAmbiguousRefs=false", "merge-tree",
+                  "--write-tree", "-z", "--name-only", std::string(base_label), std::string(task_label)}});
+  set_ref(repository, base_ref, {});
+  set_ref(repository, task_ref, {});
+
+  auto merge = finished.status <= 1 && !finished.out.empty() ? parse_merge(finished.out) : Merge{};
+  if (merge.tree.empty() || (finished.status != 0 && merge.conflicts.empty())) {
+    throw Error("GIT_FAILED", "`git merge-tree` failed: " + std::string(sys::trim(finished.err)),
+                "ControlRoom needs Git 2.38 or later. Put that right, then run the command again.");
+  }
+  if (merge.tree == stored_tree(repository, {})) merge.tree = {};
+  return merge;
+}
+
+bool is_marker(std::string_view line, char sign, std::string_view label) {
+  const auto length = line.find_first_not_of(sign);  // the conflict-marker-size attribute sets it
+  return length > 0 && length != std::string_view::npos &&
+         line.substr(length).starts_with(" " + std::string(label));
+}
+
+}  // namespace
+
+Merge merge_trees(Repository& repository, const Checkout& checkout, const ObjectId& ancestor,
+                  const ObjectId& base, const ObjectId& task) {
+  if (base == ancestor || base == task) return {task};
+  const auto base_changes = diff_trees(repository, ancestor, base);
+  auto task_changes = diff_trees(repository, ancestor, task);
+  if (share_a_path(base_changes, task_changes) ||
+      adds_below_lost_folder(repository, task_changes, ancestor, base) ||
+      adds_below_lost_folder(repository, base_changes, ancestor, task)) {
+    return merge_with_git(repository, checkout, ancestor, base, task);
+  }
+  return {apply_changes(repository, base, std::move(task_changes))};
+}
+
+MarkerCount count_markers(std::string_view text) {
+  MarkerCount count;
+  for (auto line : sys::split(text, '\n')) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (is_marker(line, '<', base_label) || is_marker(line, '>', task_label)) ++count.ours;
+    if (line == "=======") ++count.dividers;
+    if (line.starts_with("||||||| ")) ++count.ancestors;
+  }
+  return count;
+}
+
+}  // namespace control_room::git

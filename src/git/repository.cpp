@@ -1,0 +1,123 @@
+#include "control_room/git/repository.hpp"
+
+#include <git2/sys/odb_backend.h>
+
+#include <array>
+#include <mutex>
+
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/text.hpp"
+#include "libgit2.hpp"
+
+namespace control_room::git {
+namespace {
+
+void start_libgit2() {
+  check(git_libgit2_init(), "start libgit2");
+  // These change only what we leave to the `git` program, so they are no reason to refuse a repository.
+  std::array extensions{"worktreeconfig", "relativeworktrees", "partialclone", "preciousobjects"};
+  git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());
+  // libgit2 runs none of a repository's programs, and misreads safe.directory; `git` makes that check.
+  git_libgit2_opts(GIT_OPT_SET_OWNER_VALIDATION, 0);
+  // A partial clone's trees name blobs that it does not have.
+  git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
+}
+
+git_repository* open(const Checkout& primary) {
+  static std::once_flag started;
+  std::call_once(started, start_libgit2);
+  git_repository* repository = nullptr;
+  if (git_repository_open_ext(&repository, primary.folder.c_str(), GIT_REPOSITORY_OPEN_NO_SEARCH, nullptr) <
+      0) {
+    throw Error(
+        "UNSUPPORTED_REPOSITORY",
+        "Cannot open the repository at " + primary.folder.string() + ": " + git_error_last()->message + ".",
+        "ControlRoom needs SHA-1 objects and refs in files; `git refs migrate --ref-format=files` converts "
+        "reftable.");
+  }
+  return repository;
+}
+
+// We may be called from a Git hook or alias, whose variables would aim our children at the wrong place.
+sys::Environment neutral_environment() {
+  sys::Environment environment{{"GIT_OPTIONAL_LOCKS", "0"}, {"GIT_TERMINAL_PROMPT", "0"}};
+  for (const char* name :
+       {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
+        "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_NAMESPACE", "GIT_PREFIX",
+        "GIT_IMPLICIT_WORK_TREE", "GIT_CONFIG", "GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF"}) {
+    environment[name] = std::nullopt;
+  }
+  return environment;
+}
+
+fs::path emptied(const fs::path& folder) {
+  std::error_code ignored;  // a killed holder's hook may still be writing there
+  fs::remove_all(folder, ignored);
+  return folder;
+}
+
+}  // namespace
+
+void Repository::Close::operator()(git_repository* repository) const { git_repository_free(repository); }
+
+Repository::Repository(Checkout primary)
+    : primary_(std::move(primary)),
+      handle_(open(primary_)),
+      scratch_(fs::temp_directory_path()),
+      environment_(neutral_environment()) {
+  const auto objects = scratch_.path() / "objects";
+  fs::create_directories(objects / "info");
+  sys::write_file(objects / "info/alternates", (primary_.git_dir / "objects").string() + "\n");
+  environment_["GIT_OBJECT_DIRECTORY"] = objects.string();
+
+  constexpr int above_the_repository = 100;
+  ObjectsHandle database;
+  git_odb_backend* backend = nullptr;
+  check(git_repository_odb(Out(database), handle()), "open the object database");
+  check(git_odb_backend_loose(&backend, objects.c_str(), -1, 0, 0, 0), "open temporary objects");
+  check(git_odb_add_backend(database.get(), backend, above_the_repository), "add temporary objects");
+}
+
+Repository::Repository(Checkout primary, const sys::FileLock& lock)
+    : primary_(std::move(primary)),
+      handle_(open(primary_)),
+      scratch_(emptied(own_folder(primary_) / "scratch")),
+      environment_(neutral_environment()),
+      child_guard_(lock.child_guard()) {
+  // The database will say that work has landed, so a power cut must not take the commit back.
+  git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1);
+}
+
+fs::path Repository::scratch_file() { return scratch_.path() / std::to_string(++scratch_count_); }
+
+sys::Finished Repository::try_git(const Checkout& checkout, Call call) const {
+  call.arguments.insert(call.arguments.begin(), "git");
+  if (!call.index.empty()) call.environment["GIT_INDEX_FILE"] = call.index.string();
+  call.environment.insert(environment_.begin(), environment_.end());
+  return sys::run({std::move(call.arguments), checkout.folder, std::move(call.environment),
+                   std::move(call.input), child_guard_});
+}
+
+std::string Repository::git(const Checkout& checkout, Call call) const {
+  auto word = call.arguments.begin();
+  while (*word == "-c") word += 2;
+  const auto subcommand = *word;
+  auto finished = try_git(checkout, std::move(call));
+  if (finished.status == 0) return std::move(finished.out);
+  throw Error("GIT_FAILED",
+              "`git " + subcommand + "` failed in " + checkout.folder.string() + ": " +
+                  std::string(sys::trim(finished.err)),
+              "Put that right, then run the command again.");
+}
+
+std::pair<int, int> program_version() {
+  const auto text = sys::run({{"git", "version"}, "/"}).out;
+  const auto numbers =
+      sys::split(std::string_view(text).substr(std::min(text.size(), text.find_first_of("123456789"))), '.');
+  const auto number = [&](std::size_t at) {
+    return at < numbers.size() ? static_cast<int>(parse_positive(numbers[at]).value_or(0)) : 0;
+  };
+  return {number(0), number(1)};
+}
+
+}  // namespace control_room::git

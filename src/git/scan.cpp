@@ -1,0 +1,126 @@
+#include "control_room/git/scan.hpp"
+
+#include <charconv>
+#include <map>
+
+#include "control_room/sys/text.hpp"
+#include "working_files.hpp"
+
+namespace control_room::git {
+namespace {
+
+// Each flag overrides a setting that would hide changes.
+std::string status(Repository& repository, const Checkout& checkout, const std::string& ignored) {
+  return repository.git(checkout, {{"status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames",
+                                    "--ignore-submodules=none", "--ignored=" + ignored}});
+}
+
+// Splits a record into `count` words and the path that follows them.
+std::vector<std::string_view> words_and_path(std::string_view record, std::size_t count) {
+  std::vector<std::string_view> words;
+  while (words.size() < count) {
+    words.push_back(record.substr(0, record.find(' ')));
+    record.remove_prefix(words.back().size() + 1);
+  }
+  if (record.ends_with('/')) record.remove_suffix(1);
+  words.push_back(record);
+  return words;
+}
+
+Entry parse_entry(std::string_view mode, std::string_view id) {
+  Entry entry;
+  std::from_chars(mode.data(), mode.data() + mode.size(), entry.mode, 8);
+  if (entry.exists()) entry.id.hex = id;
+  return entry;
+}
+
+// Our worktrees stay out even if the ignore line has been deleted.
+bool is_ours(std::string_view path) { return path.starts_with(".control-room/"); }
+
+class StatusReader {
+ public:
+  explicit StatusReader(Scan& scan) : scan_(scan) {}
+
+  void read(std::string_view record) {
+    if (record.starts_with("1 ")) read_tracked(words_and_path(record, 8));
+    if (record.starts_with("u ")) scan_.unmerged.emplace_back(words_and_path(record, 10).back());
+    if (!record.starts_with("? ") || is_ours(record.substr(2))) return;
+    const std::string path(words_and_path(record, 1).back());
+    if (record.ends_with('/')) {
+      scan_.nested_repositories.push_back(path);
+    } else {
+      changes_[path].path = path;
+      unhashed_[path] = {};
+    }
+  }
+
+  void finish(Repository& repository, const Checkout& checkout) {
+    for (auto& [path, entry] : hash_files(repository, checkout, unhashed_))
+      changes_[path].after = std::move(entry);
+    for (auto& [path, change] : changes_) {
+      if (change.before != change.after) scan_.changes.push_back(std::move(change));
+    }
+  }
+
+ private:
+  // 1 <staged><unstaged> <submodule> <HEAD mode> <index mode> <working mode> <HEAD id> <index id> <path>
+  void read_tracked(const std::vector<std::string_view>& words) {
+    const std::string path(words[8]);
+    const char unstaged = words[1][1];
+    const auto staged = parse_entry(words[4], words[7]);
+    const auto working = parse_entry(words[5], "");
+    if (working.is_submodule() && !staged.is_submodule()) {
+      scan_.nested_repositories.push_back(path);
+      return;
+    }
+    if (words[2].starts_with('S') && words[2].substr(2) != "..") scan_.edited_submodules.push_back(path);
+    changes_[path] = {path, parse_entry(words[3], words[6]), unstaged == 'D' ? Entry{} : staged};
+    if (unstaged != '.' && unstaged != 'D') unhashed_[path] = staged;
+  }
+
+  Scan& scan_;
+  std::map<std::string, Change> changes_;
+  Entries unhashed_;
+};
+
+}  // namespace
+
+Scan scan(Repository& repository, const Checkout& checkout) {
+  Scan found{fs::file_time_type::clock::now()};
+  StatusReader reader(found);
+  const auto records = status(repository, checkout, "no");
+  for (const auto record : sys::split(records, '\0')) reader.read(record);
+  reader.finish(repository, checkout);
+  return found;
+}
+
+std::vector<std::string> list_unwatched(Repository& repository, const Checkout& checkout) {
+  std::vector<std::string> paths;
+  const auto records = status(repository, checkout, "matching");
+  for (const auto record : sys::split(records, '\0')) {
+    if (record.starts_with("! ") || (record.starts_with("? ") && is_ours(record.substr(2)))) {
+      paths.emplace_back(words_and_path(record, 1).back());
+    }
+  }
+  // "H" is an ordinary file; the other tags mean assume-unchanged or skip-worktree.
+  const auto tagged = repository.git(checkout, {{"ls-files", "-v", "-z"}});
+  for (const auto record : sys::split(tagged, '\0')) {
+    if (!record.starts_with("H ") && sys::is_present(checkout.folder / record.substr(2)))
+      paths.emplace_back(record.substr(2));
+  }
+  return paths;
+}
+
+std::vector<std::string> list_populated_submodules(Repository& repository, const Checkout& checkout) {
+  std::vector<std::string> paths;
+  const auto staged = repository.git(checkout, {{"ls-files", "--stage", "-z"}});
+  for (const auto record : sys::split(staged, '\0')) {
+    if (!record.starts_with("160000 ")) continue;
+    const auto path = record.substr(record.find('\t') + 1);
+    if (fs::is_directory(checkout.folder / path) && !fs::is_empty(checkout.folder / path))
+      paths.emplace_back(path);
+  }
+  return paths;
+}
+
+}  // namespace control_room::git

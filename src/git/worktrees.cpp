@@ -1,0 +1,117 @@
+#include "control_room/git/worktrees.hpp"
+
+#include "control_room/git/refs.hpp"
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/fault.hpp"
+#include "libgit2.hpp"
+
+namespace control_room::git {
+namespace {
+
+std::string record_name(const fs::path& folder) { return "control-room-" + folder.filename().string(); }
+
+void prune_records(Repository& repository, const fs::path& folder) {
+  const auto& primary = repository.primary();
+  const auto ours = primary.git_dir / "worktrees" / record_name(folder);
+  bool ours_is_elsewhere = false;  // after `git worktree move`
+  for (const auto& recorded : list_worktrees(primary)) {
+    if (recorded.folder != fs::weakly_canonical(folder)) {
+      ours_is_elsewhere =
+          ours_is_elsewhere || (recorded.git_dir == ours && find_worktree(primary, recorded.folder));
+      continue;
+    }
+    WorktreeHandle worktree;
+    if (git_worktree_lookup(Out(worktree), repository.handle(), recorded.git_dir.filename().c_str()) != 0)
+      continue;
+    git_worktree_prune_options options = GIT_WORKTREE_PRUNE_OPTIONS_INIT;
+    options.flags = GIT_WORKTREE_PRUNE_VALID;
+    check(git_worktree_prune(worktree.get(), &options), "prune the worktree " + folder.string());
+  }
+  // libgit2 cannot look up a record that a crash left half made or half pruned.
+  if (!ours_is_elsewhere) fs::remove_all(ours);
+}
+
+void link_worktree(Repository& repository, const fs::path& folder, const Branch& branch) {
+  prune_records(repository, folder);
+  if (sys::is_present(folder)) {
+    if (std::distance(fs::directory_iterator(folder), {}) == 1) fs::remove(folder / ".git");
+    fs::remove(folder);
+  }
+  fs::create_directories(folder.parent_path());
+
+  RefHandle ref;
+  check(git_reference_lookup(Out(ref), repository.handle(), branch.ref().c_str()), "read " + branch.ref());
+  git_worktree_add_options options = GIT_WORKTREE_ADD_OPTIONS_INIT;
+  options.ref = ref.get();
+  // `git` writes the files, so libgit2's checkout is given a path that no tree can hold.
+  std::string nothing = ".git";
+  char* paths = nothing.data();
+  options.checkout_options.paths = {&paths, 1};
+  options.checkout_options.checkout_strategy =
+      GIT_CHECKOUT_NONE | GIT_CHECKOUT_DISABLE_PATHSPEC_MATCH | GIT_CHECKOUT_DONT_WRITE_INDEX;
+  WorktreeHandle worktree;
+  check(git_worktree_add(Out(worktree), repository.handle(), record_name(folder).c_str(), folder.c_str(),
+                         &options),
+        "add the worktree " + folder.string());
+  sys::fault_point("worktree linked");
+}
+
+// As `git worktree add` does, so that a sparse checkout's worktrees are sparse too.
+void inherit_settings(Repository& repository, const Checkout& worktree) {
+  for (const char* name : {"info/sparse-checkout", "config.worktree"}) {
+    const auto text = sys::find_file_text(repository.primary().git_dir / name);
+    if (!text) continue;
+    fs::create_directories((worktree.git_dir / name).parent_path());
+    sys::write_file(worktree.git_dir / name, *text);
+  }
+  const auto settings = worktree.git_dir / "config.worktree";
+  if (!sys::is_present(settings)) return;
+  // It exits with 5 if the setting is not there.
+  std::ignore = repository.try_git(repository.primary(),
+                                   {{"config", "--file", settings.string(), "--unset-all", "core.worktree"}});
+}
+
+}  // namespace
+
+Checkout add_worktree(Repository& repository, const fs::path& folder, const Branch& branch) {
+  const auto& primary = repository.primary();
+  // libgit2 refuses a branch that is checked out, so that case starts on a stand-in.
+  const Branch stand_in{branch.name + "-moving"};
+  const bool checked_out = find_head_branch(primary) == branch;
+  if (!find_worktree(primary, folder)) {
+    if (checked_out) set_ref(repository, stand_in.ref(), find_ref(repository, branch.ref()));
+    link_worktree(repository, folder, checked_out ? stand_in : branch);
+  }
+  auto worktree = find_worktree(primary, folder).value();
+  if (sys::is_present(worktree.git_dir / "index")) return worktree;
+
+  set_head(repository, worktree, branch);
+  if (checked_out) set_ref(repository, stand_in.ref(), {});
+  inherit_settings(repository, worktree);
+  const auto index = repository.scratch_file();
+  repository.git(worktree, {{"-c", "checkout.workers=0", "read-tree", "--reset", "-u",
+                             "--no-recurse-submodules", "HEAD"},
+                            "",
+                            index});
+  sys::fault_point("worktree filled");
+  fs::rename(index, worktree.git_dir / "index");
+  return worktree;
+}
+
+void remove_worktree(Repository& repository, const fs::path& folder) {
+  const fs::path doomed = folder.string() + ".removing";
+  if (sys::is_present(folder)) {
+    fs::remove_all(doomed);
+    fs::rename(folder, doomed);
+  }
+  sys::fault_point("worktree set aside");
+  prune_records(repository, folder);
+  fs::remove_all(doomed);
+  sys::fault_point("worktree removed");
+}
+
+void repair_worktree(Repository& repository, const fs::path& folder) {
+  repository.git(repository.primary(), {{"worktree", "repair", folder.string()}});
+}
+
+}  // namespace control_room::git
