@@ -1,0 +1,22 @@
+// The protocol's JSON shapes. All of them come from the database alone.
+#pragma once
+
+#include "control_room/engine/project.hpp"
+#include "control_room/sys/error.hpp"
+
+namespace control_room::engine {
+
+Json describe_task(Project& project, const Task& task);
+Json describe_tasks(Project& project, const std::vector<Task>& tasks);
+Json describe_packet(Project& project, const Task& task);
+Json describe_brief(Project& project, const Task& task);
+Json describe_title(const Task& task);
+Json describe_error(const Error& error);
+// The first few hundred: a report is cut short, never the work.
+Json describe_paths(const std::vector<std::string>& paths);
+
+// The titles that differ from those last handed out. `Handed` records that these now have been.
+enum class Titles { StayDue, Handed };
+Json take_title_updates(Project& project, Titles titles);
+
+}  // namespace control_room::engine

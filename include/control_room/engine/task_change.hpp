@@ -1,0 +1,25 @@
+// A task's own change, for showing. These look only: they take no lock and leave the repository as it was.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "control_room/engine/project.hpp"
+
+namespace control_room::engine {
+
+// The keys that a review adds to the packet.
+Json describe_reviewed_files(Project& project, const Task& task, bool includes_preexisting);
+
+enum class DiffForm { Patch, Summary };
+
+struct TaskDiff {
+  ObjectId from;
+  std::vector<std::string> files;
+  std::string text;
+};
+
+// Its workspace against the commit that it grew from, untracked files included; or else what it landed.
+TaskDiff diff_task(Project& project, const Task& task, DiffForm form);
+
+}  // namespace control_room::engine

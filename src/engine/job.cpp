@@ -1,0 +1,73 @@
+#include "job.hpp"
+
+#include <fmt/format.h>
+
+#include "control_room/engine/saved_work.hpp"
+
+namespace control_room::engine {
+
+Job::Job(Project& owner, git::Repository& opened, Settlement& report, TaskId id)
+    : project(owner),
+      repository(opened),
+      settlement(report),
+      task(owner.store().require_task(id)),
+      record(load_record(owner, task)),
+      duty_(task.duty),
+      duty_event_(task.duty_event) {}
+
+void Job::save(const TaskChange& change) { write(change, nullptr, {}); }
+
+void Job::conclude(const char* kind, Json result, const TaskChange& change) {
+  write(change, kind, std::move(result));
+}
+
+void Job::write(const TaskChange& change, const char* kind, Json result) {
+  auto& store = project.store();
+  auto transaction = store.begin(Access::Write);
+  Ledger ledger(store);
+  auto& current = ledger.edit(task.id);
+  // Moving a task's work aside does not answer a request to start or sync it.
+  const bool answers_duty =
+      kind != nullptr && (kind != std::string_view(outcome::released) || duty_ == Duty::Release);
+  if (answers_duty && current.duty == duty_ && current.duty_event == duty_event_) current.duty = Duty::None;
+  if (change) change(ledger, current);
+  current.interrupted = !std::holds_alternative<std::monostate>(record.step);
+  if (current.has_workspace) current.base_commit = record.base_commit;
+
+  store::LogEntry entry{
+      .task = task.id, .cause = duty_ == Duty::None ? 0 : duty_event_, .result = std::move(result)};
+  if (kind != nullptr) {
+    entry.kind = kind;
+    entry.sequence = store.events().append(entry);
+    // An activation is known by its place in the log.
+    if (entry.kind == outcome::started && !current.thread_id.empty()) current.pending_brief = entry.sequence;
+  }
+  store.save_document(task.id, "workspace",
+                      current.has_workspace || current.interrupted ? serialize(record) : Json());
+  store.save(std::move(ledger).finish());
+  task = store.require_task(task.id);
+  transaction.commit();
+  if (kind != nullptr) settlement.outcomes.push_back(std::move(entry));
+}
+
+void Job::warn(const std::string& text) { settlement.warnings.push_back(task.id.text() + ": " + text); }
+
+ObjectId Job::branch_tip() { return git::find_ref(repository, branch().ref()); }
+
+std::string Job::kept_name(std::string_view what, const ObjectId& commit) const {
+  return fmt::format("{}{}/{}-{}", saved_refs_prefix, task.id.text(), what, commit.brief());
+}
+
+std::string Job::keep(std::string_view what, const ObjectId& commit) {
+  auto name = kept_name(what, commit);
+  git::set_ref(repository, name, commit);
+  return name;
+}
+
+void Job::discard_kept(std::string_view what) {
+  for (const auto& ref : git::list_refs(repository, kept_name(what, {}))) {
+    git::update_ref(repository, {ref.name, ref.target, {}}, "control-room");
+  }
+}
+
+}  // namespace control_room::engine

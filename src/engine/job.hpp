@@ -1,0 +1,50 @@
+// One task's Git work, done under the Git lock.
+//
+// Events do not wait for that lock, so the task may change at any moment. Every write therefore reloads it,
+// and a job decides inside that transaction whether what it did is still wanted.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "control_room/engine/outcomes.hpp"
+#include "control_room/engine/settlement.hpp"
+#include "control_room/git/repository.hpp"
+#include "workspace_record.hpp"
+
+namespace control_room::engine {
+
+using TaskChange = std::function<void(Ledger&, Task&)>;
+
+class Job {
+ public:
+  Job(Project& owner, git::Repository& opened, Settlement& report, TaskId id);
+
+  // Stores `record` and applies `change`, in one transaction.
+  void save(const TaskChange& change = {});
+  // The same, and also ends the duty that this job took up and logs `result`.
+  void conclude(const char* kind, Json result, const TaskChange& change = {});
+  void warn(const std::string& text);
+
+  [[nodiscard]] Branch branch() const { return worker_branch(task.id); }
+  ObjectId branch_tip();
+  // Keeps `commit` reachable under refs/control-room, and returns the ref's name.
+  std::string keep(std::string_view what, const ObjectId& commit);
+  [[nodiscard]] std::string kept_name(std::string_view what, const ObjectId& commit) const;
+  // Deletes the refs that `keep` made for `what`.
+  void discard_kept(std::string_view what);
+
+  Project& project;
+  git::Repository& repository;
+  Settlement& settlement;
+  Task task;  // as of the last save
+  WorkspaceRecord record;
+
+ private:
+  void write(const TaskChange& change, const char* kind, Json result);
+
+  Duty duty_;
+  std::int64_t duty_event_;
+};
+
+}  // namespace control_room::engine

@@ -1,0 +1,149 @@
+#include "move_aside.hpp"
+
+#include "control_room/git/commits.hpp"
+#include "control_room/git/move.hpp"
+#include "control_room/git/worktrees.hpp"
+#include "control_room/sys/fault.hpp"
+#include "start.hpp"
+
+namespace control_room::engine {
+namespace {
+
+std::vector<git::Change> list_work(const WorkspaceRecord& record, const Snapshot& snapshot) {
+  auto work = snapshot.own;
+  std::erase_if(work, [&](const git::Change& change) {
+    const auto foreign = record.foreign_changes.find(change.path);
+    return foreign != record.foreign_changes.end() && foreign->second.after == change.after;
+  });
+  return work;
+}
+
+void copy_files(const fs::path& from, const fs::path& to, const std::vector<git::Change>& work) {
+  for (const auto& change : work) {
+    if (!change.before.exists() || change.after.is_submodule()) continue;
+    fs::remove(to / change.path);
+    sys::remove_empty_parents(to / change.path, to);
+  }
+  for (const auto& change : work) {
+    if (!change.after.exists()) continue;
+    // A worktree's own file or link may stand where the work needs a folder; never write through it.
+    for (const auto& folder : git::folders_above(change.path)) {
+      if (sys::type_of(to / folder) != fs::file_type::directory) fs::remove(to / folder);
+      fs::create_directory(to / folder);
+    }
+    if (change.after.is_submodule()) {
+      fs::create_directory(to / change.path);
+    } else if (sys::is_present(from / change.path)) {
+      fs::remove_all(to / change.path);
+      fs::copy(from / change.path, to / change.path, fs::copy_options::copy_symlinks);
+    }
+  }
+  sys::fault_point("work copied");
+}
+
+// Some work lives only in the index: a file added against the ignore rules, a submodule's commit, a mode.
+void stage_what_files_cannot_show(Job& job, const git::Checkout& worktree, std::vector<git::Change> work) {
+  std::map<std::string, git::Entry> seen;
+  for (auto& change : git::scan(job.repository, worktree).changes)
+    seen[change.path] = std::move(change.after);
+  std::erase_if(work, [&](const git::Change& change) {
+    return seen.contains(change.path) && seen.at(change.path) == change.after;
+  });
+  git::stage_changes(job.repository, worktree, work, std::nullopt);
+}
+
+// Each path of the work goes back to HEAD's version, or to the user's if they had one that is still
+// uncommitted.
+Leaving plan_leaving(Job& job, const Snapshot& snapshot, const std::vector<git::Change>& work) {
+  auto& repository = job.repository;
+  const auto head_tree = git::tree_of(repository, snapshot.head);
+  auto paths = git::paths_of(work);
+  paths.insert(paths.end(), snapshot.altered.begin(), snapshot.altered.end());
+
+  std::vector<git::Change> restored;
+  for (const auto& path : std::set(paths.begin(), paths.end())) {
+    const auto committed = git::file_at(repository, head_tree, path);
+    const auto foreign = job.record.foreign_changes.find(path);
+    const bool users = foreign != job.record.foreign_changes.end() && foreign->second.before == committed;
+    restored.push_back({path, {}, users ? foreign->second.after : committed});
+  }
+  const auto working = git::apply_changes(repository, head_tree, snapshot.scan.changes);
+  return {working, git::apply_changes(repository, working, std::move(restored)), snapshot.own_repositories,
+          !work.empty() || !snapshot.own_repositories.empty()};
+}
+
+}  // namespace
+
+bool has_work_to_move(const WorkspaceRecord& record, const Snapshot& snapshot) {
+  return !snapshot.own_repositories.empty() || !list_work(record, snapshot).empty();
+}
+
+std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot) {
+  auto& repository = job.repository;
+  const auto folder = job.project.worktree_of(job.task.id);
+  if (sys::is_present(folder)) {
+    throw Error("FILES_IN_THE_WAY", folder.string() + " already exists.",
+                "Move it away, then run `control-room settle`.");
+  }
+  const auto work = list_work(job.record, snapshot);
+  const auto leaving = plan_leaving(job, snapshot, work);
+  if (!work.empty()) {
+    job.keep("work", git::write_private_commit(repository, snapshot.tree, snapshot.head,
+                                               job.task.id.text() + " before it was moved aside"));
+  }
+  // Work done on the base grew from the base's tip, not from where the idle branch stands.
+  if (const auto tip = job.branch_tip();
+      !snapshot.head.empty() && tip != snapshot.head &&
+      (tip == job.record.base_commit || git::contains(repository, snapshot.head, tip))) {
+    git::update_ref(repository, {job.branch().ref(), tip, snapshot.head}, "control-room: follow the base");
+    job.record.base_commit = snapshot.head;
+  }
+  job.record.step = Copying{};
+  job.save();
+
+  const auto before = job.record;
+  try {
+    const auto worktree = create_worktree(job);
+    copy_files(job.project.root(), folder, work);
+    if (!work.empty()) stage_what_files_cannot_show(job, worktree, work);
+    job.save([&](Ledger&, Task& task) {
+      if (task.is_at_work()) return;
+      task.mode = WorkspaceMode::Isolated;
+      job.record.step = leaving;
+      job.record.foreign_changes.clear();
+      job.record.foreign_repositories.clear();
+    });
+  } catch (const std::exception&) {
+    job.record = before;
+    discard_copy(job);
+    throw;
+  }
+  if (job.task.mode == WorkspaceMode::Isolated) return leaving;
+  discard_copy(job);
+  return std::nullopt;
+}
+
+void discard_copy(Job& job) {
+  git::remove_worktree(job.repository, job.project.worktree_of(job.task.id));
+  job.record.step = {};
+  job.save();
+}
+
+void clear_checkout(Job& job, const Leaving& step) {
+  const auto& primary = job.project.primary();
+  const auto head = git::find_head_branch(primary);
+  if (head != job.branch() && head != job.project.base()) return;
+  for (const auto& path : step.repositories) {
+    const auto target = job.project.worktree_of(job.task.id) / path;
+    if (sys::is_present(primary.folder / path) && !sys::is_present(target))
+      sys::move_path(primary.folder / path, target);
+  }
+  git::perform_move(job.repository,
+                    {.checkout = primary,
+                     .files_from = step.files_from,
+                     .files_to = step.files_to,
+                     .index_to = git::tree_of(job.repository, git::head_commit(job.repository, primary)),
+                     .obstacles = git::Obstacles::Skip});
+}
+
+}  // namespace control_room::engine

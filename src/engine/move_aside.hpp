@@ -1,0 +1,21 @@
+// Moving a task's uncommitted work from the shared checkout to a worktree of its own.
+//
+// The files are copied byte for byte, since Git's filters need not give back what they were given. The
+// checkout is cleared only after the copy has been recorded as the task's workspace.
+#pragma once
+
+#include <optional>
+
+#include "job.hpp"
+#include "workspace.hpp"
+
+namespace control_room::engine {
+
+bool has_work_to_move(const WorkspaceRecord& record, const Snapshot& snapshot);
+// Returns the step that remains; nothing if the task went back to work meanwhile, and so stays.
+std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot);
+void discard_copy(Job& job);
+// Takes the work out and puts the user's own versions back. A file edited since the copy is left alone.
+void clear_checkout(Job& job, const Leaving& step);
+
+}  // namespace control_room::engine

@@ -1,0 +1,90 @@
+#include "control_room/engine/registry.hpp"
+
+#include "control_room/domain/rules.hpp"
+#include "control_room/sys/error.hpp"
+
+namespace control_room::engine {
+namespace {
+
+void refuse_console(const Membership& membership) {
+  if (membership.role != Role::Console) return;
+  throw Error("CONSOLE_THREAD", "This thread is the Control Room console, which never has a task.",
+              "Plan the change in a new top-level thread.");
+}
+
+void log(Project& project, const Task& task, const char* kind) {
+  project.store().events().append({.task = task.id,
+                                   .kind = kind,
+                                   .payload = {{"name", task.name}},
+                                   .caller = task.thread_id,
+                                   .result = {{"action", kind}}});
+}
+
+}  // namespace
+
+std::string_view name_of(Role role) {
+  constexpr std::array<std::string_view, 4> names{"CONTROL_ROOM", "WORKER", "EXCLUDED", "UNREGISTERED"};
+  return names.at(static_cast<std::size_t>(role));
+}
+
+Membership load_membership(Project& project, const std::string& thread) {
+  if (thread.empty()) return {};
+  if (thread == project.record().console_thread) return {Role::Console};
+  Membership membership{Role::Unregistered, project.store().find_task_of_thread(thread),
+                        project.store().find_exclusion(thread)};
+  if (membership.task) membership.role = Role::Worker;
+  if (membership.exclusion) membership.role = Role::Excluded;
+  return membership;
+}
+
+Registration register_task(Project& project, const std::string& thread, const std::string& name,
+                           Exclusions exclusions) {
+  if (project.site().in_foreign_worktree) {
+    throw Error("FOREIGN_WORKTREE", "This folder is in a worktree that ControlRoom did not make.",
+                "Register from " + project.root().string() + "; in Codex, use Hand off > Local first.");
+  }
+  auto& store = project.store();
+  auto transaction = store.begin(Access::Write);
+  const auto membership = load_membership(project, thread);
+  refuse_console(membership);
+  if (membership.role == Role::Worker) return {membership.task.value()};
+
+  const bool adopted = membership.role == Role::Excluded;
+  if (adopted && exclusions == Exclusions::Respect) {
+    throw Error("THREAD_EXCLUDED", "This thread is excluded from ControlRoom.",
+                "`control-room join NAME` brings it back.");
+  }
+  if (adopted) store.remove_exclusion(thread);
+
+  Task task{.name = name, .thread_id = thread};
+  if (membership.task) {
+    Ledger ledger(store);
+    apply(ledger, {EventKind::Reopen, membership.task->id}, {});
+    ledger.edit(membership.task->id).name = name;
+    task = std::move(ledger).finish().tasks.at(0);
+  } else {
+    project.save([&](store::ProjectRecord& record) { task.id.number = record.next_task.number++; });
+  }
+  store.save(task);
+  store.mark_title_handed(task);
+  log(project, task, membership.task ? "READOPTED" : "REGISTERED");
+  transaction.commit();
+  return {task, !membership.task, adopted};
+}
+
+bool exclude_thread(Project& project, const std::string& thread, const std::string& reason) {
+  auto transaction = project.store().begin(Access::Write);
+  const auto membership = load_membership(project, thread);
+  refuse_console(membership);
+  if (membership.role == Role::Excluded) return false;
+  if (membership.task) {
+    const auto id = membership.task->id.text();
+    throw Error("THREAD_REGISTERED", "This thread already has the task " + id + ".",
+                "`control-room leave " + id + "` cancels it and excludes the thread.");
+  }
+  project.store().add_exclusion(thread, reason);
+  transaction.commit();
+  return true;
+}
+
+}  // namespace control_room::engine

@@ -1,0 +1,181 @@
+#include "control_room/engine/reports.hpp"
+
+#include <fmt/format.h>
+
+#include "control_room/domain/titles.hpp"
+#include "control_room/sys/text.hpp"
+
+namespace control_room::engine {
+namespace {
+
+Json position_or_null(std::int64_t position) { return position > 0 ? Json(position) : Json(); }
+
+// Says why queued tasks cannot start, looking up what they all share only once.
+class Waits {
+ public:
+  explicit Waits(Project& project) : project_(project) {}
+
+  std::string explain(const Task& task) {
+    if (task.state != TaskState::Queued) return "";
+    std::vector<std::string> unmet;
+    for (const auto& dependency : project_.store().load_unmet_dependencies(task)) {
+      unmet.push_back(
+          fmt::format("{} ({})", dependency.id.text(), sys::ascii_lower(name_of(dependency.state))));
+    }
+    if (!unmet.empty()) return "depends on " + sys::join(unmet, ", ");
+    if (!task.obstacle.empty() || task.duty == Duty::Start) return task.obstacle;
+    if (!checkout_) {
+      const auto occupant = project_.store().find_checkout_occupant();
+      checkout_ = occupant ? occupant->id.text() + " is using the shared checkout"
+                           : project_.record().checkout_obstacle;
+    }
+    return *checkout_;
+  }
+
+ private:
+  Project& project_;
+  std::optional<std::string> checkout_;
+};
+
+Json describe(Project& project, const Task& task, Waits& waits) {
+  const bool isolated = task.mode == WorkspaceMode::Isolated;
+  const auto workspace = project.workspace_of(task).string();
+  Json described = Json::object();
+  // Appending skips the search for each key, which is most of the cost of a long queue.
+  auto& keys = described.get_ref<Json::object_t&>();
+  keys.reserve(24);
+  const auto add = [&](const char* key, Json value) { keys.emplace_back(key, std::move(value)); };
+  add("taskId", task.id.text());
+  add("number", task.id.number);
+  add("semanticName", task.name);
+  add("threadId", text_or_null(task.thread_id));
+  add("state", name_of(task.state));
+  add("blockedFromState",
+      task.state == TaskState::Blocked && task.prior_state ? Json(name_of(*task.prior_state)) : Json());
+  add("blockedReason", text_or_null(task.blocked_reason));
+  add("awaitingUser", task.awaiting_user);
+  add("title", title_of(task));
+  add("queuePosition", position_or_null(task.queue_position));
+  add("queuedPosition", position_or_null(task.queued_position));
+  add("dependencies", to_texts(task.dependencies));
+  add("waitingOn", text_or_null(waits.explain(task)));
+  add("baseCommit", text_or_null(task.base_commit.hex));
+  add("branchName", text_or_null(task.has_workspace ? worker_branch(task.id).name : ""));
+  add("workspaceMode", isolated ? "isolated" : "shared");
+  add("worktreePath", text_or_null(isolated ? workspace : ""));
+  add("workspacePath", text_or_null(workspace));
+  add("approvedCommit", text_or_null(task.approved_commit.hex));
+  add("committedCommit", text_or_null(task.landed_commit.hex));
+  if (project.has_lost_worktree(task)) add("workspaceMissing", true);
+  return described;
+}
+
+Json describe_model(const Fields& model) {
+  if (model.empty()) return {};
+  Json described;
+  for (const auto key : model_fields) described[std::string(key)] = field_text(model, key);
+  return described;
+}
+
+Json describe_decision(const ReviewedDecision& decision) {
+  Json described{{"decisionId", decision.id}};
+  for (const char* key : {"decision", "rationale", "confidence", "impact", "evidence", "alternatives",
+                          "uncertainty", "supersedesDecisionId"}) {
+    described[key] = text_or_null(field_text(decision.fields, key));
+  }
+  described["supersededByDecisionId"] = text_or_null(decision.superseded_by);
+  described["status"] = decision.status;
+  return described;
+}
+
+}  // namespace
+
+Json describe_task(Project& project, const Task& task) {
+  Waits waits(project);
+  return describe(project, task, waits);
+}
+
+Json describe_tasks(Project& project, const std::vector<Task>& tasks) {
+  Waits waits(project);
+  auto described = Json::array();
+  for (const auto& task : tasks) described.push_back(describe(project, task, waits));
+  return described;
+}
+
+Json describe_packet(Project& project, const Task& task) {
+  const auto notes = project.store().load_notes(task.id);
+  const auto packet = review_packet(notes);
+  auto decisions = Json::array();
+  for (const auto& decision : packet.decisions) decisions.push_back(describe_decision(decision));
+  Json described{{"taskId", task.id.text()},
+                 {"baseline", describe_model(notes.baseline_model)},
+                 {"final", describe_model(notes.final_model)},
+                 {"changedFields", packet.changed_fields},
+                 {"decisionCount", packet.decisions.size()},
+                 {"unresolvedDecisionIds", packet.unresolved_decision_ids},
+                 {"decisions", std::move(decisions)}};
+  if (task.state == TaskState::Review) {
+    if (const auto reviewed = project.store().load_document(task.id, "review"); reviewed.is_object())
+      described.update(reviewed);
+    described["proposedCommitMessage"] = text_or_null(task.proposed_subject);
+  }
+  return described;
+}
+
+Json describe_brief(Project& project, const Task& task) {
+  auto packet = describe_packet(project, task);
+  const bool needs_model = !task.thread_id.empty() && packet.at("baseline").is_null();
+  const auto workspace = project.workspace_of(task).string();
+  const auto instruction = fmt::format(
+      "$control-room activation brief, not a user's message: {} is running. {}Implement the agreed plan, "
+      "changing "
+      "files only in {}. Do not stage, commit or switch branch. When it is verified, run `control-room "
+      "review`.",
+      task.id.text(),
+      needs_model ? "Before any edit, record its mental model with `control-room model`. " : "", workspace);
+  return {{"taskId", task.id.text()},
+          {"threadId", text_or_null(task.thread_id)},
+          {"semanticName", task.name},
+          {"projectRoot", project.root().string()},
+          {"workspacePath", workspace},
+          {"baseCommit", text_or_null(task.base_commit.hex)},
+          {"baseBranch", project.base().name},
+          {"workerBranch", worker_branch(task.id).name},
+          {"dependencies", to_texts(task.dependencies)},
+          {"reviewPacket", std::move(packet)},
+          {"mentalModelRequired", needs_model},
+          {"instruction", instruction}};
+}
+
+Json describe_title(const Task& task) {
+  return {{"taskId", task.id.text()}, {"threadId", text_or_null(task.thread_id)}, {"title", title_of(task)}};
+}
+
+Json describe_error(const Error& error) {
+  return {{"code", error.code()}, {"message", error.what()}, {"hint", error.hint()}};
+}
+
+Json describe_paths(const std::vector<std::string>& paths) {
+  constexpr std::size_t most = 200;
+  auto described = Json::array();
+  for (std::size_t i = 0; i < std::min(most, paths.size()); ++i) {
+    described.push_back(sys::decode_utf8(paths[i]) ? paths[i] : sys::printable(paths[i]));
+  }
+  return described;
+}
+
+Json take_title_updates(Project& project, Titles titles) {
+  auto& store = project.store();
+  auto tasks = store.load_retitled_tasks();
+  if (titles == Titles::Handed && !tasks.empty()) {
+    auto transaction = store.begin(Access::Write);
+    tasks = store.load_retitled_tasks();  // another caller may have taken or changed some
+    for (const auto& task : tasks) store.mark_title_handed(task);
+    transaction.commit();
+  }
+  auto updates = Json::array();
+  for (const auto& task : tasks) updates.push_back(describe_title(task));
+  return updates;
+}
+
+}  // namespace control_room::engine

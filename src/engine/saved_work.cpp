@@ -1,0 +1,54 @@
+#include "control_room/engine/saved_work.hpp"
+
+#include <set>
+
+#include "control_room/git/refs.hpp"
+#include "git_session.hpp"
+
+namespace control_room::engine {
+namespace {
+
+SavedWork list(Project& project, git::Repository& repository, std::optional<TaskId> only) {
+  std::set<TaskId> engaged;
+  for (const auto& task : project.store().load_engaged_tasks()) engaged.insert(task.id);
+  // Both kinds of name begin with the task's ID.
+  const auto add = [&](std::vector<SavedItem>& items, const std::string& label, std::string name) {
+    const auto task = TaskId::parse(label.substr(0, label.find_first_of("-/")));
+    if (task && (!only || task == only)) items.push_back({*task, std::move(name), engaged.contains(*task)});
+  };
+
+  SavedWork saved;
+  if (const auto root = leftovers_root(project.primary()); fs::is_directory(root)) {
+    for (const auto& folder : std::set<fs::path>(fs::directory_iterator(root), {})) {
+      add(saved.leftovers, folder.filename().string(), folder.string());
+    }
+  }
+  for (const auto& ref : git::list_refs(repository, std::string(saved_refs_prefix))) {
+    add(saved.refs, ref.name.substr(saved_refs_prefix.size()), ref.name);
+  }
+  return saved;
+}
+
+}  // namespace
+
+fs::path leftovers_root(const git::Checkout& primary) { return git::own_folder(primary) / "leftovers"; }
+
+SavedWork list_saved_work(Project& project, std::optional<TaskId> task) {
+  git::Repository repository(project.primary());
+  return list(project, repository, task);
+}
+
+SavedWork delete_saved_work(Project& project, std::optional<TaskId> task) {
+  const auto session = GitSession::open(project);
+  session->announce("cleaning");
+  auto saved = list(project, session->repository(), task);
+  for (const auto& folder : saved.leftovers) {
+    if (!folder.in_use) fs::remove_all(folder.name);
+  }
+  for (const auto& ref : saved.refs) {
+    if (!ref.in_use) git::set_ref(session->repository(), ref.name, {});
+  }
+  return saved;
+}
+
+}  // namespace control_room::engine

@@ -1,0 +1,120 @@
+#include "control_room/engine/setup.hpp"
+
+#include <fmt/format.h>
+
+#include "control_room/git/refs.hpp"
+#include "control_room/git/worktrees.hpp"
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/fault.hpp"
+#include "git_session.hpp"
+
+namespace control_room::engine {
+namespace {
+
+void require_usable_git(git::Repository& repository) {
+  if (const auto version = git::program_version(); version < git::oldest_program_version) {
+    throw Error("GIT_TOO_OLD", fmt::format("This is Git {}.{}.", version.first, version.second),
+                "Install Git 2.38 or later.");
+  }
+  // Among other things, this is where Git refuses a repository that belongs to someone else.
+  if (repository.git(repository.primary(), {{"rev-parse", "--show-toplevel"}}) !=
+      repository.primary().folder.string() + "\n") {
+    throw Error("UNSUPPORTED_REPOSITORY",
+                "Git keeps this repository's working files elsewhere (core.worktree).",
+                "Use ControlRoom in an ordinary clone.");
+  }
+}
+
+Branch require_base(git::Repository& repository, const std::optional<Branch>& named) {
+  const auto head = git::find_head_branch(repository.primary());
+  if (!named && !head) {
+    throw Error("DETACHED_HEAD", "No branch is checked out, so there is none to use as the base.",
+                "Switch to it, or name it with --base-branch.");
+  }
+  auto base = named ? *named : *head;
+  if (base.name == "control-room" || base.name.starts_with("control-room/")) {
+    throw Error(
+        "INVALID_ARGUMENT",
+        "ControlRoom names its own branches control-room/..., so " + base.name + " cannot be the base.",
+        "Name another with --base-branch.");
+  }
+  if (!git::is_valid_branch_name(base) || (base != head && git::find_ref(repository, base.ref()).empty())) {
+    throw Error("INVALID_ARGUMENT", "There is no branch " + base.name + ".",
+                "Name an existing local branch with --base-branch.");
+  }
+  return base;
+}
+
+void require_free_to_rebase(Project& project, git::Repository& repository) {
+  if (git::find_ref(repository, project.base().ref()).empty()) return;  // it was renamed
+  for (const auto& task : project.store().load_engaged_tasks()) {
+    if (!is_active(task.state)) continue;
+    throw Error("BASE_IN_USE", task.id.text() + " is at work on the base branch " + project.base().name + ".",
+                "Approve or cancel it before choosing another base.");
+  }
+}
+
+void relink(Project& project, git::Repository& repository, const SetupRequest& request) {
+  const auto& old = project.record();
+  const bool new_base = request.base && *request.base != old.base;
+  const bool new_console = !request.console_thread.empty() && request.console_thread != old.console_thread;
+  if (new_base) require_base(repository, request.base);
+  if (new_base) require_free_to_rebase(project, repository);
+  if (!new_base && !new_console && old.root == project.root()) return;
+
+  auto& store = project.store();
+  auto transaction = store.begin(Access::Write);
+  if (const auto task = new_console ? store.find_task_of_thread(request.console_thread) : std::nullopt) {
+    throw Error("THREAD_REGISTERED",
+                "That thread has the task " + task->id.text() + ", so it cannot be the console.",
+                "Make a new thread for the console.");
+  }
+  project.save([&](store::ProjectRecord& record) {
+    record.root = project.root();
+    record.checkout_obstacle.clear();
+    if (request.base) record.base = *request.base;
+    if (new_console) record.console_thread = request.console_thread;
+  });
+  transaction.commit();
+}
+
+void repair_worktrees(Project& project) {
+  const auto session = GitSession::open(project);
+  for (const auto& task : project.store().load_engaged_tasks()) {
+    const auto folder = project.worktree_of(task.id);
+    if (fs::exists(folder / ".git") && !git::find_worktree(project.primary(), folder))
+      git::repair_worktree(session->repository(), folder);
+  }
+}
+
+}  // namespace
+
+Setup set_up(const Site& site, const SetupRequest& request) {
+  if (site.in_foreign_worktree) {
+    throw Error("FOREIGN_WORKTREE", "This folder is in a linked worktree.",
+                "Run `control-room init` in the primary checkout, " + site.primary.folder.string() + ".");
+  }
+  git::Repository repository(site.primary);
+  require_usable_git(repository);
+
+  const auto former = fs::exists(site.database()) ? std::nullopt : find_former_root(site);
+  if (former) {
+    fs::rename(state_folder(site.state_root, *former), site.database().parent_path());
+    sys::fault_point("state moved");
+  }
+  auto project = Project::find(site, Access::Write);
+  bool created = false;
+  if (!project) {
+    const auto base = require_base(repository, request.base);
+    remember_root(site.primary);
+    created = store::Store::create(site.database(), {site.primary.folder, request.console_thread, base});
+    project = Project::require(site, Access::Write);
+  }
+  if (project->record().root != project->root()) repair_worktrees(*project);
+  remember_root(site.primary);
+  relink(*project, repository, request);
+  auto base_commit = git::find_ref(repository, project->base().ref());
+  return {std::move(*project), created, former, std::move(base_commit)};
+}
+
+}  // namespace control_room::engine

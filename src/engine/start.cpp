@@ -1,0 +1,275 @@
+#include "start.hpp"
+
+#include <fmt/format.h>
+
+#include "control_room/domain/rules.hpp"
+#include "control_room/engine/project_files.hpp"
+#include "control_room/engine/reports.hpp"
+#include "control_room/git/commits.hpp"
+#include "control_room/git/worktrees.hpp"
+#include "leftovers.hpp"
+#include "release.hpp"
+#include "workspace.hpp"
+
+namespace control_room::engine {
+namespace {
+
+// Whatever is uncommitted before the task has done anything is not the task's.
+void note_preexisting(Job& job) {
+  auto& repository = job.repository;
+  const auto scan = git::scan(repository, job.project.primary());
+  auto& record = job.record;
+  record.foreign_changes.clear();
+  record.foreign_repositories = {scan.nested_repositories.begin(), scan.nested_repositories.end()};
+  record.foreign_repositories.insert(scan.edited_submodules.begin(), scan.edited_submodules.end());
+  // An unborn repository's files all belong in its first commit.
+  const auto head = job.branch_tip();
+  if (head.empty() || scan.changes.empty()) return;
+
+  const InitEdits init_edits(job.project.root());
+  for (const auto& change : scan.changes) {
+    const auto author = init_edits.explain(repository, change) ? Author::Init : Author::User;
+    record.foreign_changes[change.path] = {change.before, change.after, author};
+  }
+  const auto tree = git::apply_changes(repository, git::tree_of(repository, head), scan.changes);
+  job.keep("preexisting", git::write_private_commit(repository, tree, head,
+                                                    "Uncommitted before " + job.task.id.text() + " started"));
+}
+
+// Safe to repeat.
+void provide(Job& job, WorkspaceMode mode) {
+  if (job.branch_tip().empty()) {
+    git::update_ref(job.repository, {job.branch().ref(), {}, job.record.base_commit}, "control-room: start");
+  }
+  if (mode == WorkspaceMode::Isolated) {
+    create_worktree(job);
+  } else {
+    git::set_head(job.repository, job.project.primary(), job.branch());
+    note_preexisting(job);
+  }
+}
+
+// Undoes a start that nobody has been told of.
+void abandon(Job& job, WorkspaceMode mode) {
+  auto& repository = job.repository;
+  const auto& primary = job.project.primary();
+  const auto tip = job.branch_tip();
+  if (mode == WorkspaceMode::Isolated) git::remove_worktree(repository, job.project.worktree_of(job.task.id));
+  if (git::find_head_branch(primary) == job.branch() &&
+      tip == git::find_ref(repository, job.project.base().ref())) {
+    git::set_head(repository, primary, job.project.base());
+  }
+  if (tip == job.record.base_commit && git::find_head_branch(primary) != job.branch())
+    git::set_ref(repository, job.branch().ref(), {});
+  job.record.step = {};
+  job.save();
+}
+
+void provide_or_abandon(Job& job, WorkspaceMode mode) {
+  try {
+    provide(job, mode);
+  } catch (const std::exception&) {
+    abandon(job, mode);
+    throw;
+  }
+  job.record.step = {};
+}
+
+bool may_start(Ledger& ledger, const Task& task) {
+  return task.state == TaskState::Queued && ledger.before().load_unmet_dependencies(task).empty();
+}
+
+// The workspace exists. If the task has been withdrawn meanwhile, it is released again.
+void announce(Job& job, WorkspaceMode mode, bool recovered) {
+  const auto take_workspace = [&](Task& task) {
+    task.has_workspace = true;
+    task.mode = mode;
+  };
+  try {
+    job.conclude(outcome::started, {{"recoveredActivation", recovered}}, [&](Ledger& ledger, Task& task) {
+      const auto occupant =
+          mode == WorkspaceMode::Shared ? ledger.before().find_checkout_occupant() : std::nullopt;
+      const bool displaced = occupant && occupant->id != task.id && occupant->is_at_work();
+      if (task.state != TaskState::Running && (displaced || !may_start(ledger, task)))
+        throw Error("WITHDRAWN", "", "");
+      take_workspace(task);
+      if (task.state == TaskState::Queued) mark_started(ledger, task);
+    });
+  } catch (const Error& failure) {
+    if (failure.code() != "WITHDRAWN") throw;
+    job.save([&](Ledger&, Task& task) {
+      const bool was_new = !task.has_workspace;
+      take_workspace(task);
+      if (was_new) task.duty = Duty::Release;
+    });
+  }
+}
+
+// Records the intent, which also reserves the shared checkout. False if the task can no longer start.
+bool claim(Job& job, WorkspaceMode mode) {
+  job.record = {.base_commit = git::find_ref(job.repository, job.project.base().ref())};
+  job.save([&](Ledger& ledger, Task& task) {
+    const auto occupant =
+        mode == WorkspaceMode::Shared ? ledger.before().find_checkout_occupant() : std::nullopt;
+    if (!may_start(ledger, task) || (occupant && occupant->id != task.id) ||
+        (task.duty == Duty::Start && task.mode != mode))
+      return;
+    job.record.step = Starting{mode};
+    if (task.duty != Duty::Start) task.duty_event = 0;
+    task.duty = Duty::Start;
+    task.mode = mode;
+  });
+  return job.task.interrupted;
+}
+
+void take_up_worktree(Job& job) {
+  if (job.project.has_lost_worktree(job.task)) replace_lost_worktree(job);
+  require_workspace(job.project, job.task);
+  job.record.landed = false;
+  announce(job, WorkspaceMode::Isolated, false);
+}
+
+// Returns the obstacle, if there is one.
+std::string try_start(Job& job) {
+  auto& project = job.project;
+  const auto mode = job.task.duty == Duty::Start ? job.task.mode : WorkspaceMode::Shared;
+  if (job.task.has_workspace && job.task.mode == WorkspaceMode::Shared) release(job);
+  if (job.task.has_workspace) {
+    take_up_worktree(job);
+    return "";
+  }
+
+  if (auto obstacle = find_task_obstacle(project, job.repository, job.task, mode); !obstacle.empty())
+    return obstacle;
+  if (mode == WorkspaceMode::Shared) {
+    if (const auto holder = project.find_checkout_holder(); holder && holder->state == TaskState::Blocked) {
+      Job blocked(project, job.repository, job.settlement, holder->id);
+      release(blocked);
+    }
+    if (auto obstacle = find_checkout_obstacle(project, job.repository); !obstacle.empty()) return obstacle;
+    if (const auto holder = project.find_checkout_holder())
+      return holder->id.text() + " still has the shared checkout";
+  }
+  if (claim(job, mode)) {
+    provide_or_abandon(job, mode);
+    announce(job, mode, false);
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string find_checkout_obstacle(Project& project, git::Repository& repository) {
+  const auto& primary = project.primary();
+  const auto engaged = project.store().load_engaged_tasks();
+  if (const auto operation = git::find_operation_in_progress(primary)) {
+    return fmt::format("a {} is in progress in the shared checkout; finish or abort it", *operation);
+  }
+  const auto head = git::find_head_branch(primary);
+  const bool unborn = git::find_ref(repository, project.base().ref()).empty();
+  for (const auto& task : engaged) {
+    const bool holds = task.has_workspace && task.mode == WorkspaceMode::Shared;
+    if (holds && unborn && task.state == TaskState::Blocked) {
+      return task.id.text() +
+             " is blocked in the shared checkout, and nothing can move before the first commit; resume or "
+             "cancel it";
+    }
+    if (head != worker_branch(task.id)) continue;
+    return task.obstacle.empty() ? ""
+                                 : task.id.text() + " cannot leave the shared checkout: " + task.obstacle;
+  }
+  if (head == project.base()) return "";
+  if (unborn) return missing_base(project.base()).message_and_hint();
+  return fmt::format("the shared checkout is on {}; run `git switch {}` there, then `control-room settle`",
+                     head ? "the branch " + head->name : "a detached HEAD", project.base().name);
+}
+
+std::string find_task_obstacle(Project& project, git::Repository& repository, const Task& task,
+                               WorkspaceMode mode) {
+  if (task.has_workspace || task.interrupted) return "";
+  const auto worker = worker_branch(task.id);
+  auto clashes = git::list_refs(repository, worker.ref() + "/");
+  for (const auto& name : {worker.ref(), Branch{"control-room"}.ref()}) {
+    if (const auto target = git::find_ref(repository, name); !target.empty())
+      clashes.push_back({name, target});
+  }
+  if (!clashes.empty()) {
+    return fmt::format("the existing branch {} is in the way; rename it with `git branch -m`",
+                       clashes.front().name.substr(Branch{}.ref().size()));
+  }
+  if (mode == WorkspaceMode::Shared) return "";
+  if (git::find_ref(repository, project.base().ref()).empty()) {
+    return fmt::format(
+        "the base branch {} has no commit to make a worktree from; land a shared task first, or if the "
+        "branch was renamed, run `control-room init --base-branch NEW-NAME`",
+        project.base().name);
+  }
+  const auto folder = project.worktree_of(task.id);
+  return sys::is_present(folder) ? folder.string() + " already exists; move it away" : "";
+}
+
+void start(Job& job) {
+  const bool requested = job.task.duty == Duty::Start && job.task.duty_event != 0;
+  std::string obstacle;
+  try {
+    obstacle = try_start(job);
+  } catch (const std::exception& failure) {
+    obstacle = Error::from(failure).message_and_hint();
+  }
+  if (obstacle.empty() || job.task.interrupted) return;
+
+  const auto wait = [&](Ledger&, Task& task) {
+    // An isolated task never falls back to the shared checkout: each settlement tries again.
+    const bool insists = task.state == TaskState::Queued && task.mode == WorkspaceMode::Isolated && requested;
+    if (task.duty == Duty::Start || task.duty == Duty::None) task.duty = insists ? Duty::Start : Duty::None;
+    if (task.state == TaskState::Queued) task.obstacle = obstacle;
+  };
+  if (obstacle != job.task.obstacle) {
+    const Error failure(
+        "CANNOT_START",
+        job.task.id.text() + " cannot start: " + obstacle + (obstacle.ends_with('.') ? "" : "."),
+        "It waits; `control-room settle` tries again.");
+    job.conclude(outcome::not_started, {{"error", describe_error(failure)}}, wait);
+  } else if (job.task.duty == Duty::Start && job.task.mode == WorkspaceMode::Shared) {
+    job.save(wait);
+  }
+}
+
+void recover_start(Job& job, const Starting& step) {
+  const bool in_use = step.mode == WorkspaceMode::Shared
+                          ? git::find_head_branch(job.project.primary()) == job.branch()
+                          : !job.branch_tip().empty();
+  if (!in_use) return abandon(job, step.mode);
+  provide_or_abandon(job, step.mode);
+  if (job.task.has_workspace) return job.save();
+  announce(job, step.mode, true);
+}
+
+void replace_lost_worktree(Job& job) {
+  if (const auto elsewhere = git::list_checkouts_of(job.project.primary(), job.branch());
+      !elsewhere.empty()) {
+    throw Error("BRANCH_IN_USE",
+                job.branch().name + " is checked out in " + elsewhere.front().folder.string() + ".",
+                "Move that worktree back to " + job.project.worktree_of(job.task.id).string() +
+                    " with `git worktree move`.");
+  }
+  set_aside_submodule_history(job);
+  const auto base_commit = job.branch_tip().empty()
+                               ? require_base_tip(job.project, job.repository, job.record.base_commit)
+                               : job.record.base_commit;
+  job.record = {.base_commit = base_commit,
+                .has_had_markers = job.record.has_had_markers,
+                .step = Starting{WorkspaceMode::Isolated}};
+  job.save();
+  provide_or_abandon(job, WorkspaceMode::Isolated);
+  job.save();
+}
+
+git::Checkout create_worktree(Job& job) {
+  const auto folder = job.project.worktree_of(job.task.id);
+  fs::create_directories(folder.parent_path());
+  sys::write_file(folder.parent_path().parent_path() / ".gitignore", "*\n");
+  return git::add_worktree(job.repository, folder, job.branch());
+}
+
+}  // namespace control_room::engine

@@ -1,0 +1,25 @@
+// Giving a task its worker branch and its workspace.
+#pragma once
+
+#include <string>
+
+#include "job.hpp"
+
+namespace control_room::engine {
+
+// Why no task can have the shared checkout, leaving aside a task that is at work there. Empty if one can.
+std::string find_checkout_obstacle(Project& project, git::Repository& repository);
+// Why this task in particular cannot be given a workspace. Empty if it can.
+std::string find_task_obstacle(Project& project, git::Repository& repository, const Task& task,
+                               WorkspaceMode mode);
+
+// Starts the task, or leaves it queued with the reason.
+void start(Job& job);
+void recover_start(Job& job, const Starting& step);
+// Makes a new worktree for a task whose own was deleted, on its branch if that survives.
+void replace_lost_worktree(Job& job);
+
+// Also makes the folder ignore itself, whatever becomes of the line in .gitignore.
+git::Checkout create_worktree(Job& job);
+
+}  // namespace control_room::engine

@@ -1,0 +1,151 @@
+#include "sync.hpp"
+
+#include <algorithm>
+
+#include "control_room/engine/reports.hpp"
+#include "control_room/git/commits.hpp"
+#include "control_room/sys/text.hpp"
+#include "start.hpp"
+#include "workspace.hpp"
+
+namespace control_room::engine {
+namespace {
+
+// Git leaves a submodule's checkout behind when its recorded commit moves. That must not read as the task
+// moving it back.
+void note_stale_submodules(git::Repository& repository, const Standing& from, const ObjectId& merged,
+                           WorkspaceRecord& after) {
+  for (const auto& change : git::diff_trees(repository, from.tree, merged)) {
+    if (!change.before.is_submodule()) continue;
+    if (change.after.is_submodule()) {
+      after.foreign_changes.try_emplace(change.path,
+                                        ForeignChange{change.after, change.before, Author::Base});
+    } else {
+      after.foreign_repositories.insert(change.path);
+    }
+  }
+}
+
+void note_conflicts(git::Repository& repository, const git::Merge& merged, WorkspaceRecord& after) {
+  after.conflicts.clear();
+  after.has_had_markers = after.has_had_markers || !merged.conflicts.empty();
+  for (const auto& path : merged.conflicts)
+    after.conflicts[path] = git::entry_at(repository, merged.tree, path);
+  // A name that both sides renamed away has no file to edit; its new names carry the conflict.
+  const auto has_file = [](const auto& conflict) { return conflict.second.exists(); };
+  if (std::any_of(after.conflicts.begin(), after.conflicts.end(), has_file))
+    std::erase_if(after.conflicts, std::not_fn(has_file));
+}
+
+}  // namespace
+
+git::Merge merge_onto(Job& job, const git::Checkout& checkout, const Standing& from,
+                      const ObjectId& base_tip) {
+  auto& repository = job.repository;
+  return git::merge_trees(repository, checkout, git::tree_of(repository, from.base_commit),
+                          git::tree_of(repository, base_tip), from.tree);
+}
+
+std::string shift_onto(Job& job, const git::Checkout& checkout, const Standing& from,
+                       const ObjectId& base_tip, const ObjectId& merged, WorkspaceRecord after) {
+  auto& repository = job.repository;
+  const bool has_commits = from.head != from.base_commit;
+  // Staging a squashed change keeps any file in it that was added against the ignore rules.
+  const git::Move move{.checkout = checkout,
+                       .files_from = from.tree,
+                       .files_to = merged,
+                       .index_to = has_commits ? merged : git::tree_of(repository, base_tip),
+                       .ref = git::RefUpdate{job.branch().ref(), from.head, base_tip},
+                       .reason = "control-room: sync"};
+  job.keep("work", git::write_private_commit(repository, from.tree, from.head,
+                                             job.task.id.text() + " before a sync"));
+  auto kept_commits = has_commits ? job.keep("commits", from.head) : "";
+  after.base_commit = base_tip;
+  note_stale_submodules(repository, from, merged, after);
+  shift(job, move, std::move(after));
+  return kept_commits;
+}
+
+void shift(Job& job, const git::Move& move, WorkspaceRecord after) {
+  const Shifting step{move.ref.value(), to_text(serialize(after))};
+  job.record.step = step;
+  job.save();
+  try {
+    git::perform_move(job.repository, move);
+  } catch (const std::exception&) {
+    git::recover(job.repository);
+    recover_shift(job, step);
+    throw;
+  }
+  job.record = std::move(after);
+  job.save();
+}
+
+void recover_shift(Job& job, const Shifting& step) {
+  if (git::took_effect(job.repository, step.ref)) job.record = deserialize(parse_json(step.record_after));
+  job.record.step = {};
+  job.save();
+}
+
+void sync(Job& job) {
+  auto& repository = job.repository;
+  if (job.project.has_lost_worktree(job.task)) replace_lost_worktree(job);
+  const auto checkout = require_steady_workspace(job.project, job.task);
+  const auto base_tip = require_base_tip(job.project, repository, job.record.base_commit);
+  const auto snapshot = take_snapshot(repository, checkout, job.record, UserChanges::LeaveOut);
+  const Standing from{find_fork_point(repository, job.record.base_commit, snapshot.head, base_tip),
+                      snapshot.head, snapshot.tree};
+
+  Json result{{"moved", from.base_commit != base_tip}};
+  auto tree = from.tree;
+  if (from.base_commit != base_tip) {
+    require_no_conflicts(repository, job.record, snapshot);
+    const auto merged = merge_onto(job, checkout, from, base_tip);
+    auto after = job.record;
+    note_conflicts(repository, merged, after);
+    const auto kept_commits = shift_onto(job, checkout, from, base_tip, merged.tree, std::move(after));
+    if (!kept_commits.empty()) result["savedCommits"] = kept_commits;
+    tree = merged.tree;
+  } else if (git::find_head_branch(checkout) == job.branch()) {
+    job.record.base_commit = base_tip;
+  }
+
+  const auto open = list_open_conflicts(repository, job.record, tree);
+  result["conflicts"] = describe_paths(open);
+  job.conclude(outcome::synced, std::move(result), [&](Ledger& ledger, Task& task) {
+    task.conflicted = false;
+    if (!open.empty() && task.state == TaskState::Review) ledger.set_state(task, TaskState::Running);
+  });
+}
+
+void resolve(Job& job) {
+  const auto named = field_text(job.project.store().events().load(job.task.duty_event).payload, "path");
+  auto& conflicts = job.record.conflicts;
+  const auto find_named = [&](const auto& matches) {
+    return std::find_if(conflicts.begin(), conflicts.end(),
+                        [&](const auto& each) { return matches(sys::printable(each.first)); });
+  };
+  auto conflict = find_named([&](const std::string& path) { return named == path; });
+  // From a subfolder, a path copied from our own message arrives with that folder in front.
+  if (conflict == conflicts.end())
+    conflict = find_named([&](const std::string& path) { return named.ends_with("/" + path); });
+  if (conflict == conflicts.end()) {
+    throw Error("NO_SUCH_CONFLICT", job.task.id.text() + " has no conflict in " + named + ".",
+                "`control-room sync " + job.task.id.text() + "` lists the open ones.");
+  }
+
+  const auto path = conflict->first;
+  auto after = job.record;
+  after.conflicts.erase(path);
+  const auto snapshot =
+      take_snapshot(job.repository, require_workspace(job.project, job.task), after, UserChanges::LeaveOut);
+  const auto open = list_open_conflicts(job.repository, after, snapshot.tree);
+  if (std::find(open.begin(), open.end(), path) != open.end()) {
+    throw Error("UNRESOLVED_CONFLICTS", sys::printable(path) + " still has conflict markers.",
+                "Edit the file to remove them.");
+  }
+  job.record = std::move(after);
+  job.conclude(outcome::resolved, {{"path", sys::printable(path)}, {"conflicts", describe_paths(open)}});
+}
+
+}  // namespace control_room::engine

@@ -1,0 +1,158 @@
+#include "workspace.hpp"
+
+#include <fmt/format.h>
+
+#include "control_room/domain/rules.hpp"
+#include "control_room/git/merge.hpp"
+#include "control_room/sys/text.hpp"
+
+namespace control_room::engine {
+namespace {
+
+git::MarkerCount markers_in(git::Repository& repository, const git::Entry& entry) {
+  return entry.is_blob() ? git::count_markers(git::read_blob(repository, entry.id)) : git::MarkerCount{};
+}
+
+bool is_still_open(git::Repository& repository, const git::Entry& written, const git::Entry& now) {
+  const auto then = markers_in(repository, written);
+  if (then.ours == 0) return now == written;
+  // Each conflict came with two labeled lines and one of each unlabeled kind; any others were the file's own.
+  const auto own = [&](std::size_t count) { return count - std::min(count, then.ours / 2); };
+  const auto left = markers_in(repository, now);
+  return left.dividers > own(then.dividers) || left.ancestors > own(then.ancestors);
+}
+
+}  // namespace
+
+git::Checkout require_workspace(Project& project, const Task& task) {
+  const auto id = task.id.text();
+  if (!task.has_workspace)
+    throw Error("NO_WORKSPACE", fmt::format("{} is {} and has no workspace.", id, name_of(task.state)),
+                next_step(task));
+  if (task.mode == WorkspaceMode::Shared) return project.primary();
+
+  const auto folder = project.worktree_of(task.id);
+  if (auto worktree = git::find_worktree(project.primary(), folder)) return std::move(*worktree);
+  if (!sys::is_present(folder)) {
+    throw Error(
+        "WORKSPACE_MISSING", fmt::format("The worktree of {}, {}, is missing.", id, folder.string()),
+        fmt::format("`control-room sync {0}` gives it a new one; `control-room cancel {0}` drops the task.",
+                    id));
+  }
+  throw Error("NOT_THE_WORKTREE",
+              fmt::format("{} is not the worktree of {}: its .git file is missing or points elsewhere.",
+                          folder.string(), id),
+              "Your files there are untouched. Run `git worktree repair` in " + project.root().string() +
+                  " to mend it.");
+}
+
+git::Checkout require_steady_workspace(Project& project, const Task& task) {
+  auto checkout = require_workspace(project, task);
+  const auto where = checkout.folder.string();
+  if (const auto operation = git::find_operation_in_progress(checkout)) {
+    throw Error(
+        "OPERATION_IN_PROGRESS", fmt::format("A {} is in progress in {}.", *operation, where),
+        fmt::format("Finish it, or run `git {} --abort` there; then run the command again.", *operation));
+  }
+  const auto worker = worker_branch(task.id);
+  if (const auto head = git::find_head_branch(checkout); head != worker && head != project.base()) {
+    throw Error("WRONG_BRANCH",
+                fmt::format("{} is on {}, not on {}.", where,
+                            head ? "the branch " + head->name : "a detached HEAD", worker.name),
+                fmt::format("Run `git switch {}` there, then run the command again.", worker.name));
+  }
+  return checkout;
+}
+
+Error missing_base(const Branch& base) {
+  return {"BASE_MISSING", "The base branch " + base.name + " does not exist.",
+          "If it was renamed, run `control-room init --base-branch NEW-NAME`."};
+}
+
+ObjectId require_base_tip(Project& project, git::Repository& repository, const ObjectId& expected_commit) {
+  auto tip = git::find_ref(repository, project.base().ref());
+  if (tip.empty() && !expected_commit.empty()) throw missing_base(project.base());
+  return tip;
+}
+
+ObjectId find_fork_point(git::Repository& repository, const ObjectId& recorded, const ObjectId& head,
+                         const ObjectId& base_tip) {
+  if (head == recorded || head == base_tip) return head;
+  const auto shared = git::merge_base(repository, head, base_tip);
+  if (shared.empty()) return recorded;
+  return git::contains(repository, shared, recorded) || !git::contains(repository, head, recorded) ? shared
+                                                                                                   : recorded;
+}
+
+Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkout,
+                       const WorkspaceRecord& record, UserChanges user_changes) {
+  Snapshot snapshot{.head = git::head_commit(repository, checkout)};
+  snapshot.scan = git::scan(repository, checkout);
+  const auto head_tree = git::tree_of(repository, snapshot.head);
+
+  std::set<std::string> untouched;
+  for (const auto& change : snapshot.scan.changes) {
+    const auto foreign = record.foreign_changes.find(change.path);
+    const bool as_left = foreign != record.foreign_changes.end() && foreign->second.after == change.after;
+    if (as_left) untouched.insert(change.path);
+    if (as_left && foreign->second.author == Author::Base) continue;
+    if (as_left && foreign->second.author == Author::User && user_changes == UserChanges::LeaveOut) {
+      snapshot.left_out.push_back(change.path);
+    } else {
+      snapshot.own.push_back(change);
+    }
+  }
+  snapshot.tree = git::apply_changes(repository, head_tree, snapshot.own);
+  for (const auto& [path, foreign] : record.foreign_changes) {
+    // The user may simply have committed it since.
+    if (foreign.author == Author::User && !untouched.contains(path) &&
+        git::file_at(repository, snapshot.tree, path) != foreign.after) {
+      snapshot.altered.push_back(path);
+    }
+  }
+
+  for (const auto& path : snapshot.scan.nested_repositories) {
+    (record.foreign_repositories.contains(path) ? snapshot.left_out : snapshot.own_repositories)
+        .push_back(path);
+  }
+  for (const auto& path : snapshot.scan.edited_submodules) {
+    (record.foreign_repositories.contains(path) ? snapshot.left_out : snapshot.own_edited_submodules)
+        .push_back(path);
+  }
+  return snapshot;
+}
+
+std::vector<std::string> list_open_conflicts(git::Repository& repository, const WorkspaceRecord& record,
+                                             const ObjectId& tree) {
+  std::set<std::string> open;
+  for (const auto& [path, written] : record.conflicts) {
+    if (is_still_open(repository, written, git::entry_at(repository, tree, path))) open.insert(path);
+  }
+  // Markers can be renamed, copied and committed by hand, so every file that the task would land is read.
+  if (record.has_had_markers) {
+    for (const auto& change :
+         git::diff_trees(repository, git::tree_of(repository, record.base_commit), tree)) {
+      if (markers_in(repository, change.after).ours > markers_in(repository, change.before).ours)
+        open.insert(change.path);
+    }
+  }
+  return {open.begin(), open.end()};
+}
+
+void require_no_conflicts(git::Repository& repository, const WorkspaceRecord& record,
+                          const Snapshot& snapshot) {
+  if (!snapshot.scan.unmerged.empty()) {
+    throw Error(
+        "UNMERGED_PATHS",
+        "Git has unmerged paths in the workspace: " + sys::abbreviate_list(snapshot.scan.unmerged) + ".",
+        "Settle each conflict and `git add` the file, then run the command again.");
+  }
+  if (const auto open = list_open_conflicts(repository, record, snapshot.tree); !open.empty()) {
+    throw Error(
+        "UNRESOLVED_CONFLICTS", "These conflicts are still open: " + sys::abbreviate_list(open) + ".",
+        "Edit each file, removing any conflict markers. To keep one that has no markers as it stands, "
+        "run `control-room resolve PATH`.");
+  }
+}
+
+}  // namespace control_room::engine

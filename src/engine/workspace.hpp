@@ -1,0 +1,50 @@
+// Looking at a task's workspace: whether it is fit to use, and which of its changes are the task's own.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "control_room/git/scan.hpp"
+#include "control_room/sys/error.hpp"
+#include "workspace_record.hpp"
+
+namespace control_room::engine {
+
+// Refuses a worktree that is missing, or whose .git file no longer leads to this repository.
+git::Checkout require_workspace(Project& project, const Task& task);
+// Also refuses an operation in progress, and any branch but the task's own or the base.
+git::Checkout require_steady_workspace(Project& project, const Task& task);
+
+// Empty only while the base branch is unborn, which `expected_commit` says whether it may be.
+ObjectId require_base_tip(Project& project, git::Repository& repository, const ObjectId& expected_commit);
+Error missing_base(const Branch& base);
+
+// The commit from which the task's own change is measured. The recorded one holds even if the base has
+// since dropped it, so that dropped commits stay dropped; the user's own merge or rebase moves it.
+ObjectId find_fork_point(git::Repository& repository, const ObjectId& recorded, const ObjectId& head,
+                         const ObjectId& base_tip);
+
+enum class UserChanges { LeaveOut, Include };
+
+struct Snapshot {
+  git::Scan scan;
+  ObjectId head;
+  ObjectId tree;                 // HEAD's, with `own` applied
+  std::vector<git::Change> own;  // the task's uncommitted changes
+  std::vector<std::string> own_repositories;
+  std::vector<std::string> own_edited_submodules;
+  std::vector<std::string> left_out;  // the user's, untouched by the task
+  std::vector<std::string> altered;   // the user's, but no longer as the user left them
+};
+
+Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkout,
+                       const WorkspaceRecord& record, UserChanges user_changes);
+
+// The paths whose conflict, written by our own sync, nobody has settled.
+std::vector<std::string> list_open_conflicts(git::Repository& repository, const WorkspaceRecord& record,
+                                             const ObjectId& tree);
+// Refuses unmerged paths and open conflicts.
+void require_no_conflicts(git::Repository& repository, const WorkspaceRecord& record,
+                          const Snapshot& snapshot);
+
+}  // namespace control_room::engine

@@ -1,0 +1,79 @@
+// What the engine remembers about a task's workspace between processes.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <variant>
+
+#include "control_room/engine/project.hpp"
+#include "control_room/git/refs.hpp"
+#include "control_room/git/trees.hpp"
+
+namespace control_room::engine {
+
+// Who made an uncommitted change that is not the task's. The numbers are stored.
+enum class Author {
+  User = 0,  // stays out of the commit
+  Init = 1,  // our own edit to AGENTS.md or .gitignore: committed, but never moved aside
+  Base = 2,  // a submodule that the base has moved on, and nobody has updated
+};
+
+struct ForeignChange {
+  git::Entry before;
+  git::Entry after;
+  Author author = Author::User;
+};
+
+// Where a task's work stands: `tree`, uncommitted on top of `head`, which grew from `base_commit`.
+struct Standing {
+  ObjectId base_commit;
+  ObjectId head;
+  ObjectId tree;
+};
+
+// The approved snapshot. Retries and recoveries land this, whatever the files have become.
+struct Approval {
+  ObjectId parent;
+  ObjectId tree;
+  std::optional<Standing> before_squash;  // to give the user's own commits back if the approval returns
+  bool made_on_base = false;
+  bool had_changes = false;
+  std::vector<std::string> left_uncommitted;
+};
+
+// The intent of a step that is under way, recorded first so that the next settlement can finish or undo it.
+struct Starting {
+  WorkspaceMode mode = WorkspaceMode::Shared;
+};
+struct Shifting {
+  git::RefUpdate ref;
+  std::string record_after;  // the whole record, as JSON, that holds if the ref moved
+};
+struct Copying {};  // the work is still in the shared checkout; the worktree is only a draft
+struct Leaving {    // the work is in the worktree; the shared checkout is yet to be put back
+  ObjectId files_from;
+  ObjectId files_to;
+  std::vector<std::string> repositories;
+  bool has_changes = false;
+};
+using Step = std::variant<std::monostate, Starting, Shifting, Copying, Leaving>;
+
+struct WorkspaceRecord {
+  ObjectId base_commit;
+  std::map<std::string, ForeignChange> foreign_changes;
+  std::set<std::string> foreign_repositories;   // nested ones and edited submodules that predate the task
+  std::map<std::string, git::Entry> conflicts;  // as the last sync wrote them
+  bool has_had_markers = false;
+  bool altered_user_files = false;  // so the saved copy of them must outlive the task
+  bool landed = false;
+  std::optional<Approval> approval;
+  Step step;
+};
+
+Json serialize(const WorkspaceRecord& record);
+WorkspaceRecord deserialize(const Json& stored);
+WorkspaceRecord load_record(Project& project, const Task& task);
+
+}  // namespace control_room::engine
