@@ -1,0 +1,87 @@
+#include "control_room/cli/run.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "control_room/engine/reports.hpp"
+#include "control_room/sys/log.hpp"
+#include "control_room/sys/process.hpp"
+#include "control_room/sys/text.hpp"
+#include "parser.hpp"
+#include "views.hpp"
+
+namespace control_room::cli {
+namespace {
+
+using commands::View;
+
+constexpr int refused = 1;
+constexpr int bad_usage = 2;
+
+bool print(std::FILE* stream, const std::string& text) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+void narrate(const std::string& line) { print(stderr, sys::printable(line, sys::Layout::Lines) + "\n"); }
+
+commands::Caller identify_caller() {
+  const auto thread = sys::find_variable("CODEX_THREAD_ID").value_or("");
+  // A subagent runs in its root's session, under a thread ID of its own.
+  return {thread, !thread.empty() && sys::find_variable("CODEX_SESSION_ID").value_or(thread) != thread};
+}
+
+Screen describe_screen() {
+  const bool terminal = isatty(STDOUT_FILENO) != 0;
+  return {terminal, terminal && !sys::find_variable("NO_COLOR") && sys::find_variable("TERM") != "dumb"};
+}
+
+const commands::Command& require_command(std::string name) {
+  if (name == "--help" || name == "-h") name = "help";
+  if (name == "--version") name = "version";
+  if (const auto* command = commands::find_command(name)) return *command;
+  throw Error(usage_error_code,
+              name.starts_with('-') ? "The command must come first, before any option."
+                                    : "There is no command '" + sys::printable(name.substr(0, 80)) + "'.",
+              "`control-room help` lists the commands.");
+}
+
+}  // namespace
+
+int run(std::vector<std::string> arguments) {
+  if (arguments.empty()) arguments.emplace_back("help");
+  // Until the words have been parsed, this guess decides how a usage error is printed.
+  bool json = std::find(arguments.begin(), arguments.end(), "--json") != arguments.end();
+  const commands::Command* command = nullptr;
+  commands::Reply reply;
+  try {
+    command = &require_command(arguments.front());
+    json = json || command->view == View::Json;
+    commands::Invocation call{.caller = identify_caller(), .narrate = narrate};
+    parse(*command, {arguments.begin() + 1, arguments.end()}, call);
+    if (call.has("--help")) {
+      call.values = {{"COMMAND", std::string(command->name)}};
+      command = &require_command("help");
+    }
+    json = call.has("--json") || command->view == View::Json;
+    if (call.has("--verbose")) sys::enable_diagnostics();
+    reply = commands::execute(*command, call);
+  } catch (const Error& failure) {
+    reply.failure = failure;
+  }
+
+  std::string output;
+  if (json) {
+    if (reply.failure) reply.body["error"] = engine::describe_error(*reply.failure);
+    output = to_text(reply.body) + "\n";
+  } else if (command != nullptr && !reply.body.is_null()) {
+    output = render(command->view, reply, describe_screen());
+  }
+  if (!print(stdout, output) && !reply.failure) reply.failure = Error::from_errno("write", "the output");
+  if (!reply.failure) return 0;
+  narrate("error: " + std::string(reply.failure->what()) + "\n" + reply.failure->hint());
+  return reply.failure->code() == usage_error_code ? bad_usage : refused;
+}
+
+}  // namespace control_room::cli

@@ -1,0 +1,197 @@
+// The queue, one task, and the log.
+#include <fmt/format.h>
+
+#include <array>
+
+#include "control_room/domain/task.hpp"
+#include "control_room/sys/text.hpp"
+#include "views.hpp"
+
+namespace control_room::cli {
+namespace {
+
+// "USER_INPUT_REQUESTED" gives "user input requested", and "desiredOutcome" gives "desired outcome".
+std::string in_words(std::string_view name) {
+  std::string words;
+  for (const char letter : name) {
+    if (letter >= 'A' && letter <= 'Z' && name.front() >= 'a') words += ' ';
+    words += letter == '_' ? ' ' : letter;
+  }
+  return sys::ascii_lower(words);
+}
+
+Cell state_cell(const Json& task) {
+  using enum Colour;
+  constexpr std::array<Colour, all_states.size()> colours{Plain,  Blue,  Cyan, Magenta, Green,
+                                                          Yellow, Green, Red,  Dim};
+  const auto name = text_at(task, "state");
+  return {name, colours.at(static_cast<std::size_t>(parse_state(name).value()))};
+}
+
+std::string describe_wait(const Json& task) {
+  const auto state = text_at(task, "state");
+  if (member(task, "workspaceMissing") == true) return "its worktree is missing";
+  if (member(task, "awaitingUser") == true) return "your answer 👉";
+  if (state == "REVIEW") return "your approval";
+  return state == "BLOCKED" ? text_at(task, "blockedReason") : text_at(task, "waitingOn");
+}
+
+std::string shortened(std::string text) {
+  constexpr std::size_t longest = 160;
+  if (text.size() <= longest) return text;
+  text.resize(longest);
+  while (!sys::decode_utf8(text)) text.pop_back();
+  return text + "...";
+}
+
+Row task_row(const Json& task, const std::string& root) {
+  const auto& position = member(task, "queuedPosition");
+  auto workspace = text_at(task, "workspacePath");
+  if (!workspace.empty()) workspace = workspace == root ? "shared" : workspace.substr(root.size() + 1);
+  return {{position.is_null() ? "-" : to_text(position), Colour::Dim},
+          {text_at(task, "taskId"), Colour::Bold},
+          state_cell(task),
+          {text_at(task, "semanticName")},
+          {workspace.empty() ? "-" : workspace, Colour::Dim},
+          {shortened(describe_wait(task)), Colour::Yellow}};
+}
+
+void show_notes(Page& page, const Json& packet) {
+  std::vector<Row> rows;
+  for (const auto& [field, text] : member(packet, "final").items()) {
+    const bool changed = text != member(member(packet, "baseline"), field.c_str());
+    rows.push_back(
+        {{"  " + in_words(field) + (changed ? " (changed)" : ""), Colour::Dim}, {text.get<std::string>()}});
+  }
+  if (!rows.empty()) page.line("\nMental model", Colour::Bold);
+  page.table(rows);
+
+  rows.clear();
+  for (const auto& decision : member(packet, "decisions")) {
+    const auto traits = fmt::format("{}, {} confidence, {} impact", text_at(decision, "status"),
+                                    text_at(decision, "confidence"), text_at(decision, "impact"));
+    rows.push_back(
+        {{"  " + text_at(decision, "decisionId")}, {traits, Colour::Dim}, {text_at(decision, "decision")}});
+  }
+  if (!rows.empty()) page.line("\nDecisions", Colour::Bold);
+  page.table(rows);
+}
+
+void show_task(Page& page, const Json& body) {
+  const auto& task = member(body, "task");
+  const auto& packet = member(body, "reviewPacket");
+  page.line(text_at(task, "taskId") + " " + text_at(task, "semanticName"), Colour::Bold);
+  std::vector<Row> rows{{{"State", Colour::Dim}, state_cell(task)}};
+  const auto add = [&](const char* label, const std::string& text) {
+    if (!text.empty()) rows.push_back({{label, Colour::Dim}, {text}});
+  };
+  if (!member(task, "queuedPosition").is_null()) add("Position", to_text(member(task, "queuedPosition")));
+  add("Waiting on", describe_wait(task));
+  add("Depends on", list_of(member(task, "dependencies")));
+  add("Workspace", text_at(task, "workspacePath"));
+  add("Branch", text_at(task, "branchName"));
+  add("Thread", text_at(task, "threadId"));
+  add("Summary", text_at(packet, "summary"));
+  add("Subject", text_at(packet, "proposedCommitMessage"));
+  add("Landed as", text_at(task, "committedCommit"));
+  page.table(rows);
+  show_reviewed_files(page, packet);
+  show_notes(page, packet);
+  page.line("\n" + text_at(body, "nextStep"), Colour::Dim);
+}
+
+std::string describe_entry(const Json& entry) {
+  const auto& result = member(entry, "result");
+  if (const auto& error = member(result, "error"); !error.is_null())
+    return error.is_string() ? error.get<std::string>() : text_at(error, "message");
+  std::vector<std::string> details;
+  for (const auto& [key, value] : member(entry, "payload").items()) {
+    const bool speaks_for_itself =
+        key == "name" || key == "commitMessage" || key == "reason" || key == "decision";
+    if (speaks_for_itself) return value.get<std::string>();
+    if (key != "userRequestId")
+      details.push_back(in_words(key) + (value == "true" ? "" : ": " + value.get<std::string>()));
+  }
+  for (const char* key : {"worktreePath", "leftovers", "savedCommits"}) {
+    if (member(result, key).is_string()) details.push_back("kept in " + text_at(result, key));
+  }
+  if (member(result, "commit").is_string()) details.push_back(ObjectId{text_at(result, "commit")}.brief());
+  if (!member(result, "conflicts").empty())
+    details.push_back("conflicts in " + list_of(member(result, "conflicts")));
+  return sys::join(details, "; ");
+}
+
+}  // namespace
+
+void show_queue(Page& page, const Json& body) {
+  std::vector<Row> rows(1);
+  for (const char* heading : {"#", "TASK", "STATE", "NAME", "WORKSPACE", "WAITING ON"})
+    rows.front().push_back({heading, Colour::Dim});
+  for (const char* group : {"queue", "others"}) {
+    for (const auto& task : member(body, group)) rows.push_back(task_row(task, text_at(body, "projectRoot")));
+  }
+  if (rows.size() > 1) return page.table(rows);
+  page.line(body.contains("others")
+                ? "There are no tasks. `control-room add NAME` makes one."
+                : "The queue is empty. `control-room queue --all` also lists planned and finished tasks.");
+}
+
+void show_reviewed_files(Page& page, const Json& packet) {
+  if (packet.contains("workspaceProblem"))
+    return page.line("warning: " + text_at(packet, "workspaceProblem"), Colour::Yellow);
+  if (!packet.contains("changedFiles")) return;
+  const auto count = packet.value("changedFileCount", 0);
+  page.line(count == 0 ? "No files changed."
+                       : fmt::format("{} changed: {}", count, list_of(member(packet, "changedFiles"))));
+
+  const auto& committed = member(packet, "preexistingFilesInCommit");
+  auto left = Json::array();
+  for (const auto& path : member(packet, "preexistingFiles")) {
+    if (std::find(committed.begin(), committed.end(), path) == committed.end()) left.push_back(path);
+  }
+  if (!left.empty())
+    page.line("Yours from before the task, left out of the commit: " + list_of(left), Colour::Yellow);
+  if (!committed.empty())
+    page.line("Committed whole, with your edits from before the task: " + list_of(committed), Colour::Yellow);
+  if (!member(packet, "openConflicts").empty())
+    page.line("Open conflicts: " + list_of(member(packet, "openConflicts")), Colour::Red);
+}
+
+void show_status(Page& page, const Json& body) {
+  if (member(body, "initialized") == false)
+    return page.line("This repository is not a ControlRoom project. `control-room init` makes it one.");
+  if (member(body, "task").is_object()) return show_task(page, body);
+
+  std::vector<std::string> counts;
+  for (const auto& [state, count] : member(body, "stateCounts").items()) {
+    if (count != 0) counts.push_back(to_text(count) + " " + in_words(state));
+  }
+  std::vector<Row> rows{{{"Project", Colour::Dim}, {text_at(body, "projectRoot")}},
+                        {{"Base", Colour::Dim}, {text_at(body, "baseBranch")}},
+                        {{"Tasks", Colour::Dim}, {counts.empty() ? "none yet" : sys::join(counts, ", ")}}};
+  if (body.contains("role"))
+    rows.push_back({{"This thread", Colour::Dim}, {in_words(text_at(body, "role"))}});
+  if (body.contains("missingWorkspaces"))
+    rows.push_back(
+        {{"Missing worktree", Colour::Dim}, {list_of(member(body, "missingWorkspaces")), Colour::Red}});
+  page.table(rows);
+}
+
+void show_log(Page& page, const Json& body) {
+  std::vector<Row> rows;
+  for (const auto& entry : member(body, "events")) {
+    const auto& result = member(entry, "result");
+    auto what = result.contains("action") ? text_at(result, "action") : text_at(entry, "kind");
+    if (what == "REJECTED" || result.is_null())
+      what = text_at(entry, "kind") + (result.is_null() ? " (pending)" : " (rejected)");
+    auto time = text_at(entry, "createdAt").substr(0, std::string_view("2027-01-02T07:19:14").size()) + "Z";
+    rows.push_back({{std::move(time), Colour::Dim},
+                    {text_at(entry, "taskId"), Colour::Bold},
+                    {in_words(what), result.contains("error") ? Colour::Red : Colour::Plain},
+                    {shortened(describe_entry(entry)), Colour::Dim}});
+  }
+  page.table(rows);
+  if (rows.empty()) page.line("Nothing has happened yet.");
+}
+
+}  // namespace control_room::cli

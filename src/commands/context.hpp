@@ -1,0 +1,28 @@
+// What an invocation refers to: its project, its task, and whether its caller applies titles.
+#pragma once
+
+#include <optional>
+
+#include "control_room/commands/table.hpp"
+#include "control_room/engine/reports.hpp"
+
+namespace control_room::commands {
+
+using engine::Access;
+using engine::Project;
+
+inline constexpr Option task_argument{"TASK", "T", "The task, as T0003, t3 or 3; by default, your own"};
+inline constexpr Option task_option{"--task", "T", "The same as TASK"};
+
+engine::Site locate(const Invocation& call);
+Project open_project(const Invocation& call, Access access);
+
+std::optional<TaskId> find_named_task(const Invocation& call);
+// The named task; or the calling thread's; or, outside Codex, the one whose workspace holds the current
+// folder.
+Task require_task(Project& project, const Invocation& call);
+
+// A person at a terminal cannot rename threads, so titles that only they have seen stay due.
+engine::Titles titles_for(const Invocation& call);
+
+}  // namespace control_room::commands

@@ -1,0 +1,52 @@
+// The handlers behind the table's rows, grouped by the file that defines them.
+#pragma once
+
+#include "control_room/commands/table.hpp"
+
+namespace control_room::commands {
+
+// reading.cpp
+Reply status(const Invocation& call);
+Reply queue(const Invocation& call);
+Reply diff(const Invocation& call);
+Reply log(const Invocation& call);
+Reply path(const Invocation& call);
+Reply brief(const Invocation& call);
+Reply titles(const Invocation& call);
+Reply review_packet(const Invocation& call);
+
+// membership.cpp
+Reply add(const Invocation& call);
+Reply join(const Invocation& call);
+Reply register_thread(const Invocation& call);
+Reply exclude(const Invocation& call);
+// Nothing if the caller has, or names, a task: leaving is then an event.
+std::optional<Reply> leave_without_task(const Invocation& call);
+
+// events.cpp
+void add_event_commands(std::vector<Command>& table);
+
+// stages.cpp
+Reply settle(const Invocation& call);
+Reply process(const Invocation& call);
+Reply activate_next(const Invocation& call);
+Reply commit_approved(const Invocation& call);
+Reply recover_commit(const Invocation& call);
+
+// upkeep.cpp
+Reply init(const Invocation& call);
+Reply install_routing(const Invocation& call);
+Reply doctor(const Invocation& call);
+Reply clean(const Invocation& call);
+Reply config(const Invocation& call);
+
+// installation.cpp
+Reply install(const Invocation& call);
+Reply uninstall(const Invocation& call);
+
+// help.cpp
+Reply help(const Invocation& call);
+Reply version(const Invocation& call);
+Json describe_chat_commands();
+
+}  // namespace control_room::commands

@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "control_room/sys/text.hpp"
+#include "handlers.hpp"
+
+namespace control_room::commands {
+namespace {
+
+constexpr std::array<std::pair<const char*, const char*>, 17> chat_commands{{
+    {"$control-room init", "Set up the project and its console"},
+    {"$control-room join", "Give this thread a task"},
+    {"$control-room exclude", "Keep this thread out of ControlRoom"},
+    {"$control-room queue", "Show the queue (also: Queue status)"},
+    {"$control-room help", "Show these commands"},
+    {"Status", "Show this task"},
+    {"Enqueue [after T0005]", "Wait for a turn, and start by itself"},
+    {"Return to planning", "Leave the queue"},
+    {"Run now", "Start at once in the shared checkout"},
+    {"Run isolated now", "Start at once in a worktree"},
+    {"Move first | to 3 | before T0005 | after T0005", "Change place in the queue"},
+    {"Depends on T0005", "Wait until that task is done"},
+    {"Remove dependency T0005", "Stop waiting for it"},
+    {"Independent review", "Have a second agent read the change"},
+    {"Approve [and pause]", "Commit and land the work"},
+    {"Resume", "Go on with a paused or blocked task"},
+    {"Cancel", "Stop the task, keeping its work"},
+}};
+
+std::string list_group(Group group, const char* heading) {
+  std::string text = fmt::format("\n{}\n", heading);
+  for (const auto& command : command_table()) {
+    if (command.group == group)
+      text += fmt::format("  {:<{}}{}\n", command.name, group == Group::Protocol ? 28 : 12, command.summary);
+  }
+  return text;
+}
+
+std::string overview(bool all) {
+  std::string text =
+      "control-room: a queue, review and linear commits for many tasks in one Git repository\n"
+      "\nFor example\n"
+      "  control-room init\n"
+      "  control-room add 'Audit log'\n"
+      "  control-room enqueue T1\n"
+      "  control-room approve T1 -m 'Record permission changes'\n";
+  text += list_group(Group::Look, "Look") + list_group(Group::Queue, "Queue") +
+          list_group(Group::Work, "Work and land") + list_group(Group::Project, "Project");
+  if (all) text += list_group(Group::Protocol, "Protocol (always JSON; requests wait for settle)");
+  text += "\nIn a Codex chat\n";
+  for (const auto& [words, meaning] : chat_commands) text += fmt::format("  {:<48}{}\n", words, meaning);
+  return text + "\n`control-room help COMMAND` gives options and examples" +
+         (all ? ".\n" : "; `help --all` lists every command.\n");
+}
+
+std::string spell(const Option& option) {
+  if (option.is_argument() || option.value.empty()) return std::string(option.name);
+  return fmt::format("{}{} {}", option.name == "--commit-message" ? "-m, " : "", option.name, option.value);
+}
+
+std::string explain(const Command& command) {
+  std::string text = fmt::format("{}.\n\nUsage: control-room {}", command.summary, command.name);
+  for (const auto& option : command.options) {
+    if (option.required) text += " " + spell(option);
+    if (!option.required && option.is_argument()) text += " [" + spell(option) + "]";
+  }
+  text += " [options]\n\n";
+  for (const auto& options : {command.options, common_options()}) {
+    for (const auto& option : options) text += fmt::format("  {:<30}{}\n", spell(option), option.help);
+  }
+  if (!command.examples.empty()) text += "\nExamples\n";
+  for (const auto& example : command.examples) text += "  control-room " + example + "\n";
+  return text;
+}
+
+}  // namespace
+
+Json describe_chat_commands() {
+  auto described = Json::array();
+  for (const auto& [words, meaning] : chat_commands)
+    described.push_back(fmt::format("{}: {}", words, meaning));
+  return described;
+}
+
+Reply help(const Invocation& call) {
+  if (!call.has("COMMAND")) return {{{"help", overview(call.has("--all"))}}};
+  if (const auto* command = find_command(call.value("COMMAND"))) return {{{"help", explain(*command)}}};
+  throw Error(usage_error_code, "There is no command '" + sys::printable(call.value("COMMAND")) + "'.",
+              "`control-room help --all` lists them.");
+}
+
+Reply version(const Invocation& /*call*/) { return {{{"version", CONTROL_ROOM_VERSION}}}; }
+
+}  // namespace control_room::commands

@@ -1,0 +1,182 @@
+// Putting the skill and its allow rule under CODEX_HOME. A manifest of what we wrote, with each file's hash,
+// is how we tell our files from anyone else's and from the user's edits to ours.
+#include "installation.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "control_room/engine/embedded.hpp"
+#include "control_room/git/trees.hpp"
+#include "control_room/sys/identifiers.hpp"
+#include "control_room/sys/process.hpp"
+#include "control_room/sys/text.hpp"
+#include "handlers.hpp"
+
+namespace control_room::commands {
+namespace {
+
+constexpr std::string_view skill_folder = "skills/control-room/";
+constexpr const char* rules_file = "rules/control-room.rules";
+constexpr const char* manifest_file = "skills/control-room/.installed.json";
+
+// By path from CODEX_HOME.
+using Files = std::map<std::string, std::string>;
+
+struct Manifest {
+  Files hashes;
+  std::set<std::string> folders;  // those that we had to create
+};
+
+Manifest load_manifest(const fs::path& home) {
+  const auto stored = Json::parse(sys::find_file_text(home / manifest_file).value_or(""), nullptr, false);
+  if (!stored.is_object()) return {};
+  return {stored.value("files", Files()), stored.value("folders", std::set<std::string>())};
+}
+
+// Empty if the PATH leads to another binary or to none.
+fs::path find_self_on_path() {
+  const auto found = sys::find_program("control-room");
+  return found && fs::equivalent(*found, sys::own_executable()) ? *found : fs::path();
+}
+
+std::string write_rules() {
+  std::string subcommands;
+  for (const auto& command : command_table()) {
+    if (command.permission != Permission::Consent)
+      subcommands += fmt::format("        \"{}\",\n", command.name);
+  }
+  std::set<std::string> paths{sys::own_executable().string(), find_self_on_path().string()};
+  paths.erase("");
+  return fmt::format(
+      "# Written by `control-room install`. Commands that are not listed here make Codex ask you first.\n"
+      "prefix_rule(\n    pattern = [\"control-room\", [\n{}    ]],\n    decision = \"allow\",\n"
+      "    justification = \"ControlRoom keeps its state outside the sandbox.\",\n)\n"
+      "# Without this, any file named control-room would match.\nhost_executable(name = \"control-room\", "
+      "paths = {})\n",
+      subcommands, to_text(paths));
+}
+
+Files plan_files() {
+  Files files{{rules_file, write_rules()}};
+  for (const auto& file : engine::embedded_files()) {
+    if (file.path != "AGENTS.block.md") files[std::string(skill_folder).append(file.path)] = file.text;
+  }
+  if (find_self_on_path().empty()) {
+    files[std::string(skill_folder) + "SKILL.md"] +=
+        "\nHere, write `control-room` as `" + sys::own_executable().string() + "`.\n";
+  }
+  return files;
+}
+
+bool is_as_installed(const fs::path& home, const Manifest& manifest, const std::string& name) {
+  const auto text = sys::find_file_text(home / name);
+  return text && manifest.hashes.contains(name) && manifest.hashes.at(name) == sys::sha256_hex(*text);
+}
+
+void refuse_others_files(const fs::path& home, const Manifest& manifest, const Files& files) {
+  const auto refusal = [](const fs::path& path) {
+    return Error("NOT_OURS", path.string() + " exists, and `control-room install` did not write it.",
+                 "If it belongs to the Node ControlRoom, move it out of " + path.parent_path().string() +
+                     " and install again; your projects carry over.");
+  };
+  const auto skill = (home / skill_folder).parent_path();
+  if (sys::type_of(skill) == fs::file_type::symlink) throw refusal(skill);
+  for (const auto& [name, text] : files) {
+    if (manifest.hashes.contains(name) || !sys::is_present(home / name) ||
+        sys::find_file_text(home / name) == text)
+      continue;
+    throw refusal(name.starts_with(skill_folder) ? skill : home / name);
+  }
+}
+
+}  // namespace
+
+Reply install(const Invocation& /*call*/) {
+  const auto home = engine::codex_home();
+  const auto old = load_manifest(home);
+  const auto files = plan_files();
+  refuse_others_files(home, old, files);
+  sys::create_private_folders(home);
+
+  Manifest manifest{.folders = old.folders};
+  std::vector<std::string> written;
+  std::vector<std::string> notes;
+  for (const auto& [name, text] : files) {
+    manifest.hashes[name] = sys::sha256_hex(text);
+    if (sys::find_file_text(home / name) == text) continue;
+    if (sys::is_present(home / name) && !is_as_installed(home, old, name)) {
+      const auto copy = home / (name + ".edited-" + sys::random_hex(3));
+      fs::rename(home / name, copy);
+      notes.push_back("Your edited copy is kept as " + copy.string() + ".");
+    }
+    for (const auto& folder : git::folders_above(name)) {
+      if (fs::create_directory(home / folder)) manifest.folders.insert(folder);
+    }
+    sys::replace_file(home / name, text);
+    written.push_back((home / name).string());
+  }
+  for (const auto& [name, hash] : old.hashes) {
+    if (!files.contains(name) && is_as_installed(home, old, name)) fs::remove(home / name);
+  }
+  sys::replace_file(home / manifest_file,
+                    to_text({{"files", manifest.hashes}, {"folders", manifest.folders}}) + "\n");
+
+  if (find_self_on_path().empty())
+    notes.push_back("This binary is not on the PATH, so the skill calls it as " +
+                    sys::own_executable().string() + ".");
+  return {{{"installed", true},
+           {"updated", !written.empty()},
+           {"skillPath", (home / skill_folder).parent_path().string()},
+           {"rulesPath", (home / rules_file).string()},
+           {"files", written},
+           {"notes", notes}}};
+}
+
+Reply uninstall(const Invocation& /*call*/) {
+  const auto home = engine::codex_home();
+  const auto manifest = load_manifest(home);
+  std::vector<std::string> removed;
+  std::vector<std::string> notes;
+  for (const auto& [name, hash] : manifest.hashes) {
+    if (is_as_installed(home, manifest, name)) {
+      fs::remove(home / name);
+      removed.push_back((home / name).string());
+    } else if (sys::is_present(home / name)) {
+      notes.push_back((home / name).string() + " has been edited, so it is left in place.");
+    }
+  }
+  if (!manifest.hashes.empty()) fs::remove(home / manifest_file);
+  for (auto folder = manifest.folders.rbegin(); folder != manifest.folders.rend(); ++folder) {
+    if (fs::is_directory(home / *folder) && fs::is_empty(home / *folder)) fs::remove(home / *folder);
+  }
+  return {{{"installed", false}, {"updated", !removed.empty()}, {"files", removed}, {"notes", notes}}};
+}
+
+engine::Finding diagnose_installation() {
+  constexpr const char* check = "installation";
+  const auto home = engine::codex_home();
+  const auto manifest = load_manifest(home);
+  if (manifest.hashes.empty()) {
+    return {check, engine::Health::Note,
+            "The skill is not installed, so ControlRoom works only from a terminal.",
+            "Run `control-room install`."};
+  }
+  for (const auto& [name, text] : plan_files()) {
+    // These two name the binary as the installing shell's PATH found it, which need not be this one's.
+    const bool names_binary = name == rules_file || name.ends_with("SKILL.md");
+    const auto installed = sys::find_file_text(home / name).value_or("");
+    const auto stable =
+        names_binary ? text.substr(0, std::min(text.rfind("host_executable"), text.rfind("\nHere, write")))
+                     : text;
+    if (installed.starts_with(stable) &&
+        (name != rules_file || installed.find(to_text(sys::own_executable().string())) != std::string::npos))
+      continue;
+    return {check, engine::Health::Fault,
+            (home / name).string() + " is missing, edited, or from another control-room binary.",
+            "Run `control-room install`."};
+  }
+  return {check, engine::Health::Ok, "The skill and its rule are current in " + home.string() + "."};
+}
+
+}  // namespace control_room::commands

@@ -1,0 +1,114 @@
+#include "control_room/commands/table.hpp"
+
+#include <algorithm>
+
+#include "context.hpp"
+#include "handlers.hpp"
+
+namespace control_room::commands {
+namespace {
+
+// clang-format off
+std::vector<Command> build_table() {
+  using enum Permission;
+  const Option name{"NAME", "NAME", "A short name for the task", true};
+  const Option thread{"--thread-id", "ID", "The Codex thread", true};
+  const std::vector<Option> task{task_argument, task_option};
+
+  std::vector<Command> table{
+    {"queue", Group::Look, Read, View::Queue, "Show the active tasks in order", {"queue", "queue --all"},
+     {{"--all", "", "Also show planning, paused, done and canceled tasks"}}, queue},
+    {"status", Group::Look, Read, View::Status, "Show the project, or one task", {"status", "status T3", "status --json"},
+     {task_argument, task_option, {"--thread-id", "ID", "Show this Codex thread's role and task"}}, status},
+    {"diff", Group::Look, Read, View::Text, "Show a task's own change", {"diff T3", "diff T3 --stat"},
+     {task_argument, task_option, {"--stat", "", "Only the files and how much each changed"}}, diff},
+    {"log", Group::Look, Read, View::Log, "Show what happened to a task, or to all", {"log", "log T3 --limit 10"},
+     {{"TASK", "T", "Only this task"}, task_option, {"--limit", "N", "How many of the latest entries; 100 by default"}}, log},
+    {"path", Group::Look, Read, View::Text, "Print the folder that a task works in", {"path T3"}, task, path},
+    {"brief", Group::Look, Read, View::Brief, "Show a running task's brief", {"brief T3"}, task, brief},
+    {"titles", Group::Look, Read, View::Titles, "List every task's thread title", {"titles"}, {}, titles},
+
+    {"add", Group::Queue, Change, View::Joined, "Make a task that has no Codex thread", {"add 'Add audit log'"}, {name}, add},
+    {"join", Group::Queue, Change, View::Joined, "Make a task for the calling Codex thread", {"join 'Add audit log'"}, {name}, join},
+
+    {"init", Group::Project, Consent, View::Init, "Set up this repository, or repair and relink it", {"init", "init --base-branch trunk"},
+     {{"--control-room-thread", "ID", "The Codex thread to use as the console"},
+      {"--base-branch", "B", "Where approved work lands; by default, the branch checked out"}}, init},
+    {"install", Group::Project, Consent, View::Installation, "Add the skill and its allow rule to Codex", {"install"}, {}, install},
+    {"uninstall", Group::Project, Consent, View::Installation, "Take back what install added", {"uninstall"}, {}, uninstall},
+    {"doctor", Group::Project, Read, View::Doctor, "Check everything, and say how to mend what is wrong", {"doctor"}, {}, doctor},
+    {"clean", Group::Project, Consent, View::Clean, "List the leftovers and saved refs, or delete them", {"clean", "clean T3 --delete"},
+     {{"TASK", "T", "Only this task's"}, task_option, {"--delete", "", "Delete them, for good"}}, clean},
+    {"config", Group::Project, Consent, View::Settings, "Read or change the project's settings", {"config list", "config set caches 'target,.venv'"},
+     {{"ACTION", "ACTION", "list, get, set or unset", true}, {"SETTING", "SETTING", "The setting"}, {"VALUE", "VALUE", "Its new value"}}, config},
+    {"help", Group::Project, Read, View::Text, "Explain the commands, or one", {"help approve", "help --all"},
+     {{"COMMAND", "COMMAND", "The command to explain"}, {"--all", "", "Also list the protocol commands"}}, help},
+    {"version", Group::Project, Read, View::Text, "Print the version", {"version"}, {}, version},
+
+    {"settle", Group::Protocol, Change, View::Json, "Apply pending requests and do the Git work that is due", {"settle"}, {}, settle},
+    {"register", Group::Protocol, Change, View::Json, "Give a thread a task", {"register --thread-id 019a --name 'Add audit log'"},
+     {thread, {"--name", "NAME", name.help, true}, {"--adopt-excluded", "true|false", "Bring back an excluded thread"}}, register_thread},
+    {"exclude", Group::Protocol, Change, View::Json, "Keep an unregistered thread out", {"exclude --thread-id 019a --reason brand-forge"},
+     {thread, {"--reason", "TEXT", "Why", true}}, exclude},
+    {"review-packet", Group::Protocol, Read, View::Json, "Show a task's mental model and decisions", {"review-packet --task T3"}, task, review_packet},
+    {"install-routing", Group::Protocol, Consent, View::Json, "Write the routing block and the ignore line", {"install-routing"}, {}, install_routing},
+    {"process", Group::Protocol, Consent, View::Json, "Only apply the pending requests", {"process"}, {}, process},
+    {"activate-next", Group::Protocol, Consent, View::Json, "Only start what can start", {"activate-next"}, {}, activate_next},
+    {"commit-approved", Group::Protocol, Consent, View::Json, "Only land one approved task", {"commit-approved --task T3"}, task, commit_approved},
+    {"recover-commit", Group::Protocol, Consent, View::Json, "Finish one interrupted landing", {"recover-commit --task T3"}, task, recover_commit},
+  };
+  add_event_commands(table);
+  return table;
+}
+// clang-format on
+
+void authorize(const Command& command, const Invocation& call) {
+  if (call.caller.thread.empty()) return;
+  // Codex runs allow-listed commands outside its sandbox whatever their flags, so none may choose where we
+  // write.
+  if (call.has("--state-root")) {
+    throw Error("NOT_PERMITTED", "A Codex thread cannot use --state-root.",
+                "Leave it out, or run the command in a terminal.");
+  }
+  if (call.caller.is_subagent && command.permission != Permission::Read) {
+    throw Error("NOT_PERMITTED", "A subagent cannot change ControlRoom's state.",
+                "Report to the top-level task, which can.");
+  }
+}
+
+}  // namespace
+
+std::string Invocation::value(std::string_view option) const { return field_text(values, option); }
+
+const std::vector<Command>& command_table() {
+  static const auto table = build_table();
+  return table;
+}
+
+const Command* find_command(std::string_view name) {
+  const auto& table = command_table();
+  const auto found =
+      std::find_if(table.begin(), table.end(), [&](const Command& command) { return command.name == name; });
+  return found == table.end() ? nullptr : &*found;
+}
+
+const std::vector<Option>& common_options() {
+  static const std::vector<Option> options{
+      {"--json", "", "Print one line of JSON"},
+      {"--project-root", "DIR", "A folder in the project; by default, the current one"},
+      {"--state-root", "DIR", "Where projects' state is kept; by default, under CODEX_HOME"},
+      {"--verbose", "", "Write diagnostics to stderr"},
+  };
+  return options;
+}
+
+Reply execute(const Command& command, const Invocation& invocation) {
+  try {
+    authorize(command, invocation);
+    return command.handler(invocation);
+  } catch (const std::exception& failure) {
+    throw Error::from(failure);
+  }
+}
+
+}  // namespace control_room::commands
