@@ -27,7 +27,9 @@ function(find_c_library module version header call)
     if(NOT archives MATCHES "NOTFOUND")
       set(CMAKE_REQUIRED_INCLUDES ${${module}_INCLUDE_DIRS})
       set(CMAKE_REQUIRED_LIBRARIES ${archives} Threads::Threads)
-      check_cxx_source_compiles("#include <${header}>\n int main() { ${call}; }" ${module}_ARCHIVE_LINKS)
+      check_cxx_source_compiles("#include <${header}>
+        extern \"C\" int control_room_offline() { return 0; }
+        int main() { ${call}; }" ${module}_ARCHIVE_LINKS)
     endif()
   endif()
 
@@ -40,12 +42,11 @@ function(find_c_library module version header call)
 endfunction()
 
 # ControlRoom never uses the network, yet libgit2 loads TLS certificates on start (3 ms) and pulls in
-# Kerberos. Its network entry points are bound to git_libgit2_features, which takes no arguments, has no
-# effects, and never returns the negative number that means failure.
+# Kerberos. Its network entry points are bound to a function that does nothing (src/git/libgit2.cpp).
 set(offline "")
 foreach(symbol git_mbedtls_stream_global_init git_openssl_stream_global_init git_transport_ssh_global_init
                git_transport_ssh_libssh2_global_init git_smart_subtransport_ssh git_http_auth_negotiate)
-  list(APPEND offline "-Wl,--wrap=${symbol},--defsym=__wrap_${symbol}=git_libgit2_features")
+  list(APPEND offline "-Wl,--wrap=${symbol},--defsym=__wrap_${symbol}=control_room_offline")
 endforeach()
 
 find_c_library(libgit2 1.5 git2.h "git_libgit2_init()" ${offline})

@@ -2,6 +2,9 @@
 
 #include "control_room/sys/error.hpp"
 
+// Stands in for libgit2's network set-up when it is linked statically; see cmake/Dependencies.cmake.
+extern "C" int control_room_offline() { return 0; }
+
 namespace control_room::git {
 
 void check(int status, std::string_view attempt) {
