@@ -1,0 +1,121 @@
+// Kills each operation after each of its durable steps, and lets one plain settlement finish it.
+#include "crash_site.hpp"
+
+namespace control_room::test {
+namespace {
+
+struct Crash {
+  const Operation& operation;
+  const CrashSite& site;
+  int step;
+  std::string message;
+};
+
+// Tries every `stride`th step. Each operation starts its sample at another one.
+void at_kill_points(int stride, const std::function<void(const Crash&)>& carry_on) {
+  if (is_exhaustive()) stride = 1;
+  int tried = 0;
+  int offset = 0;
+  for (const auto& operation : all_operations()) {
+    const int first_step = 1 + offset++ % stride;
+    if (const auto only = sys::find_variable("CONTROL_ROOM_OPERATION"); only && !has(operation.name, *only))
+      continue;
+    const CrashSite site(operation);
+    for (int step = first_step;; step += stride, ++tried) {
+      site.rewind();
+      const auto message = site.kill_at(step, operation.command);
+      INFO(operation.name << " at step " << step << ": " << message.value_or("not killed"));
+      if (!message) {
+        CHECK(step > 3);
+        site.check_outcome();
+        break;
+      }
+      carry_on({operation, site, step, *message});
+    }
+  }
+  WARN(tried << " kill points tried");
+}
+
+// The event, its application and the snapshot are the first three transactions of an approval.
+constexpr int snapshot_step = 3;
+constexpr const char* late_line = "typed after the crash\n";
+
+bool append_late_line(const Sandbox& box, const fs::path& file) {
+  if (!fs::exists(box.repo / file)) return false;
+  box.write(file, box.read(file) + late_line);
+  return true;
+}
+
+// Work that is moved aside takes the edit with it.
+void check_edit_survives(const Crash& crash, const std::string& file) {
+  const auto& box = crash.site.box;
+  CHECK_THAT(box.read(file) + box.read(box.worktree("T0001") / file),
+             Catch::Predicate<std::string>([](const auto& text) { return has(text, late_line); }));
+  if (crash.step >= snapshot_step) CHECK_FALSE(has(box.on_main(file), late_line));
+  crash.site.check_sound();
+}
+
+}  // namespace
+
+TEST_CASE("A settlement finishes an operation that was killed after any durable step") {
+  at_kill_points(1, [](const Crash& crash) {
+    crash.site.settle();
+    crash.site.check_outcome();
+  });
+}
+
+TEST_CASE("A commit that the user makes to the base after a crash is kept beside the task") {
+  at_kill_points(5, [](const Crash& crash) {
+    const auto& box = crash.site.box;
+    fs::remove(box.repo / ".git/index.lock");  // as Git's own message tells them to
+    commit_to_main(box, "late.txt", "late\n");
+    crash.site.settle();
+    crash.site.check_outcome();
+    CHECK(box.on_main("late.txt") == "late\n");
+  });
+}
+
+TEST_CASE("An unrelated edit made after a crash survives uncommitted and stops nothing") {
+  at_kill_points(7, [](const Crash& crash) {
+    crash.site.box.write("c.txt", late_line);
+    crash.site.settle();
+    crash.site.check_states();
+    crash.site.check_landed(crash.operation.outcome.landed);
+    check_edit_survives(crash, "c.txt");
+  });
+}
+
+TEST_CASE("An edit made after a crash to a file that the operation writes survives uncommitted") {
+  const bool in_worktree = GENERATE(false, true);
+  CAPTURE(in_worktree);
+  at_kill_points(11, [&](const Crash& crash) {
+    const auto& box = crash.site.box;
+    // Nobody works in a worktree before being told of it.
+    if (in_worktree && box.task("T0001").at("worktreePath").is_null()) return;
+    if (!append_late_line(box, (in_worktree ? box.worktree("T0001") : box.repo) / "a.txt")) return;
+    crash.site.settle();
+    check_edit_survives(crash, "a.txt");
+    // The edit may be in the approval's way, in which case the approval returns.
+    const auto state = box.state("T0001");
+    CHECK(state != "APPROVED");
+    crash.site.check_landed(state == "DONE" ? crash.operation.outcome.landed : Words{});
+  });
+}
+
+TEST_CASE("A recovery that is itself killed again and again still finishes") {
+  at_kill_points(7, [](const Crash& crash) {
+    // Each settlement gets one step further than the last before it dies.
+    for (int step = 1; crash.site.kill_at(step, {"settle"}); ++step) REQUIRE(step < 100);
+    crash.site.check_outcome();
+  });
+}
+
+TEST_CASE("The product has no fault points") {
+  const auto& operation = operation_named("approval: shared");
+  const CrashSite site(operation);
+  site.box.ok(operation.command, {.environment = {{"CONTROL_ROOM_KILL_AT", "1"}}});
+  site.check_outcome();
+  CHECK_FALSE(has(site.box.read(CONTROL_ROOM_BINARY), "CONTROL_ROOM_KILL_AT"));
+}
+
+}  // namespace control_room::test
