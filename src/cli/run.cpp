@@ -74,7 +74,8 @@ int run(std::vector<std::string> arguments) {
   std::string output;
   if (json) {
     if (reply.failure) reply.body["error"] = engine::describe_error(*reply.failure);
-    output = to_text(reply.body) + "\n";
+    output = to_text(reply.body);
+    output += "\n";
   } else if (command != nullptr && !reply.body.is_null()) {
     output = render(command->view, reply, describe_screen());
   }

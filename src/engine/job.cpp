@@ -22,6 +22,7 @@ void Job::conclude(const char* kind, Json result, const TaskChange& change) {
 }
 
 void Job::write(const TaskChange& change, const char* kind, Json result) {
+  repository.flush();  // the database must never claim what a power cut could take back
   auto& store = project.store();
   auto transaction = store.begin(Access::Write);
   Ledger ledger(store);

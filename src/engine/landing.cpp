@@ -76,6 +76,7 @@ class Landing {
 
   void attempt() {
     checkout_ = require_steady_workspace(job_.project, job_.task);
+    committer_.emplace(repository_, checkout_);
     if (!job_.record.approval) snapshot();
     if (git::find_head_branch(checkout_) == base_) step_off_base();
     for (int round = 0; round < most_rounds; ++round) {
@@ -185,7 +186,7 @@ class Landing {
           "SUBJECT_REQUIRED", "There are changes to commit, and no subject was given or proposed at review.",
           fmt::format("Run `control-room approve {} -m 'What the change does'`.", job_.task.id.text()));
     }
-    git::Committer committer(repository_, checkout_);
+    auto& committer = committer_.value();
     const auto parent = approval().parent;
     if (committer.runs_programs()) {
       job_.keep("work", git::write_private_commit(repository_, approval().tree, parent,
@@ -331,6 +332,7 @@ class Landing {
   Event request_;
   std::string reason_;
   git::Checkout checkout_;
+  std::optional<git::Committer> committer_;
   std::optional<fs::file_time_type> hashed_at_;  // only if this process took the snapshot
   std::vector<std::string> conflicts_;
   ObjectId landed_;  // empty if there was nothing to land

@@ -43,7 +43,7 @@ Json describe(Project& project, const Task& task, Waits& waits) {
   Json described = Json::object();
   // Appending skips the search for each key, which is most of the cost of a long queue.
   auto& keys = described.get_ref<Json::object_t&>();
-  keys.reserve(24);
+  keys.reserve(20);
   const auto add = [&](const char* key, Json value) { keys.emplace_back(key, std::move(value)); };
   add("taskId", task.id.text());
   add("number", task.id.number);

@@ -18,7 +18,7 @@ namespace {
 using Settings = std::map<std::string, std::string>;
 
 // From `git`, because libgit2 misses conditional includes and settings given in the environment.
-Settings load_settings(Repository& repository, const Checkout& checkout) {
+Settings load_settings(const Repository& repository, const Checkout& checkout) {
   Settings settings;
   const auto listed = repository.git(checkout, {{"config", "--list", "-z"}});
   for (const auto record : sys::split(listed, '\0')) {
@@ -52,6 +52,7 @@ ObjectId write_commit(Repository& repository, const git_signature& author, const
   check(git_commit_create_from_ids(&written, repository.handle(), nullptr, &author, &committer, nullptr,
                                    (message + "\n").c_str(), &tree_oid, parent.empty() ? 0 : 1, &parents),
         "write a commit");
+  repository.note_object(to_id(written));
   return to_id(written);
 }
 
@@ -75,37 +76,47 @@ ObjectId write_private_commit(Repository& repository, const ObjectId& tree, cons
 }
 
 Committer::Committer(Repository& repository, Checkout checkout)
-    : repository_(&repository), checkout_(std::move(checkout)) {
-  const auto settings = load_settings(repository, checkout_);
+    : repository_(&repository),
+      checkout_(std::move(checkout)),
+      habits_(std::async(std::launch::async, load_habits, std::cref(repository), checkout_)) {}
+
+Committer::Habits Committer::load_habits(const Repository& repository, const Checkout& checkout) {
+  Habits habits;
+  const auto settings = load_settings(repository, checkout);
   auto hooks = repository.primary().git_dir / "hooks";
   if (settings.contains("core.hookspath")) {
-    const auto answer = repository.git(checkout_, {{"config", "-z", "--type=path", "core.hooksPath"}});
+    const auto answer = repository.git(checkout, {{"config", "-z", "--type=path", "core.hooksPath"}});
     const fs::path configured = answer.substr(0, answer.find('\0'));
-    hooks = checkout_.folder / configured;
+    hooks = checkout.folder / configured;
     // A relative folder that is ignored, like Husky's, exists only where it was installed.
     if (const auto original = repository.primary().folder / configured;
         !has_commit_hooks(hooks) && has_commit_hooks(original)) {
-      hooks = borrowed_hooks_ = original;
+      hooks = habits.borrowed_hooks = original;
     }
   }
-  runs_programs_ = has_commit_hooks(hooks) || std::any_of(settings.begin(), settings.end(), needs_git);
+  habits.runs_programs = has_commit_hooks(hooks) || std::any_of(settings.begin(), settings.end(), needs_git);
+  if (!habits.runs_programs) {
+    habits.author = repository.try_git(checkout, {{"var", "GIT_AUTHOR_IDENT"}});
+    habits.committer = repository.try_git(checkout, {{"var", "GIT_COMMITTER_IDENT"}});
+  }
+  return habits;
 }
 
 ObjectId Committer::commit(const CommitRequest& request) {
-  return runs_programs_ ? commit_with_git(request) : commit_with_libgit2(request);
+  return runs_programs() ? commit_with_git(request) : commit_with_libgit2(request);
 }
 
 ObjectId Committer::commit_with_libgit2(const CommitRequest& request) {
-  const auto identity = [&](const char* variable) {
-    const auto answer = repository_->try_git(checkout_, {{"var", variable}});
+  const auto identity = [](const sys::Finished& answer) {
     if (answer.status != 0) throw commit_failure(answer);
     SignatureHandle signature;
     check(git_signature_from_buffer(Out(signature), std::string(sys::trim(answer.out)).c_str()),
           "read your Git identity");
     return signature;
   };
-  auto commit = write_commit(*repository_, *identity("GIT_AUTHOR_IDENT"), *identity("GIT_COMMITTER_IDENT"),
-                             request.tree, request.parent, request.subject);
+  auto commit =
+      write_commit(*repository_, *identity(habits_.get().author), *identity(habits_.get().committer),
+                   request.tree, request.parent, request.subject);
   check(git_reference_ensure_log(repository_->handle(), request.branch.ref().c_str()), "start a reflog");
   update_ref(*repository_, {request.branch.ref(), request.parent, commit},
              request.reason + ": " + request.subject);
@@ -124,8 +135,9 @@ ObjectId Committer::commit_with_git(const CommitRequest& request) {
        {"core.logAllRefUpdates=true", "core.fsync=committed,reference", "maintenance.auto=false"}) {
     call.arguments.insert(call.arguments.end(), {"-c", setting});
   }
-  if (!borrowed_hooks_.empty())
-    call.arguments.insert(call.arguments.end(), {"-c", "core.hooksPath=" + borrowed_hooks_.string()});
+  if (!habits_.get().borrowed_hooks.empty())
+    call.arguments.insert(call.arguments.end(),
+                          {"-c", "core.hooksPath=" + habits_.get().borrowed_hooks.string()});
   call.arguments.insert(call.arguments.end(),
                         {"commit", "--quiet", "--cleanup=whitespace", "--message=" + request.subject});
 

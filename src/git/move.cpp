@@ -22,6 +22,7 @@ fs::path journal_file(const Repository& repository) {
 
 void write_journal(Repository& repository, const Journal& journal) {
   const auto& move = journal.move;
+  repository.flush();
   const auto ref = move.ref.value_or(RefUpdate{});
   // Relative, in case the repository is moved before the next settlement.
   const auto folder = move.checkout.folder.lexically_relative(repository.primary().folder);
@@ -151,6 +152,7 @@ bool try_move(Repository& repository, const Move& move) {
   // If taking it back fails too, the journal stays for the next holder of the lock.
   const auto finish = [&](bool happened) {
     if (!happened) take_back(repository, journal, lock);
+    repository.flush();
     fs::remove(journal_file(repository));
     return happened;
   };

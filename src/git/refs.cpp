@@ -87,6 +87,8 @@ bool try_update_ref(Repository& repository, const RefUpdate& update, const std::
   if (update.expected == update.target) return find_ref(repository, update.name) == update.target;
   sys::diagnose("ref", update.name + " " + update.expected.brief() + " -> " + update.target.brief());
   const auto& git_dir = repository.primary().git_dir;
+  repository.flush_objects();
+  repository.note_file(git_dir / update.name);
   const int status =
       write_patiently(repository, {git_dir / (update.name + ".lock"), git_dir / "packed-refs.lock"},
                       [&] { return write_ref(repository, update, reason); });
@@ -119,6 +121,7 @@ void set_head(Repository& repository, const Checkout& checkout, const Branch& br
     return git_reference_symbolic_create(Out(head), worktree ? worktree.get() : repository.handle(), "HEAD",
                                          branch.ref().c_str(), 1, reason.c_str());
   };
+  repository.note_file(checkout.git_dir / "HEAD");
   check(write_patiently(repository, {checkout.git_dir / "HEAD.lock"}, write), "switch to " + branch.name);
 }
 

@@ -83,9 +83,24 @@ Repository::Repository(Checkout primary, const sys::FileLock& lock)
       handle_(open(primary_)),
       scratch_(emptied(own_folder(primary_) / "scratch")),
       environment_(neutral_environment()),
-      child_guard_(lock.child_guard()) {
-  // The database will say that work has landed, so a power cut must not take the commit back.
-  git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1);
+      child_guard_(lock.child_guard()) {}
+
+void Repository::note_object(const ObjectId& id) {
+  if (id.empty()) return;
+  const auto folder = primary_.git_dir / "objects" / id.hex.substr(0, 2);
+  unflushed_objects_.insert({folder, folder / id.hex.substr(2)});
+}
+
+void Repository::note_file(const fs::path& file) { unflushed_files_.insert({file, file.parent_path()}); }
+
+void Repository::flush_objects() {
+  sys::flush_to_disk({unflushed_objects_.begin(), unflushed_objects_.end()});
+  unflushed_objects_.clear();
+}
+
+void Repository::flush() {
+  unflushed_objects_.merge(unflushed_files_);
+  flush_objects();
 }
 
 fs::path Repository::scratch_file() { return scratch_.path() / std::to_string(++scratch_count_); }

@@ -102,6 +102,7 @@ ObjectId rebuild(Repository& repository, const ObjectId& tree, std::span<const C
   if (git_treebuilder_entrycount(builder.get()) == 0) return {};
   git_oid written{};
   check(git_treebuilder_write(&written, builder.get()), "write a tree");
+  repository.note_object(to_id(written));
   return to_id(written);
 }
 

@@ -28,10 +28,9 @@ class SmallIndex {
   void git(const std::vector<std::string>& arguments, std::string input = "") {
     Call call{{}, std::move(input), file_};
     // The first five keep the file in a form that libgit2 reads, and that needs no other file.
-    for (const char* setting :
-         {"core.splitIndex=false", "index.sparse=false", "index.skipHash=false", "core.fsmonitor=false",
-          "core.untrackedCache=false", "core.ignoreStat=false", "core.hooksPath=/dev/null",
-          "core.fsync=loose-object", "core.fsyncMethod=batch", "checkout.workers=0"}) {
+    for (const char* setting : {"core.splitIndex=false", "index.sparse=false", "index.skipHash=false",
+                                "core.fsmonitor=false", "core.untrackedCache=false", "core.ignoreStat=false",
+                                "core.hooksPath=/dev/null", "checkout.workers=0"}) {
       call.arguments.insert(call.arguments.end(), {"-c", setting});
     }
     call.arguments.insert(call.arguments.end(), arguments.begin(), arguments.end());
@@ -136,7 +135,10 @@ Entries hash_files(Repository& repository, const Checkout& checkout, const Entri
   SmallIndex index(repository, checkout, known);
   index.git({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, paths);
   Entries hashed;
-  for (const auto& [path, entry] : known) hashed[path] = index.entry(path);
+  for (const auto& [path, entry] : known) {
+    hashed[path] = index.entry(path);
+    if (hashed[path] != entry) repository.note_object(hashed[path].id);
+  }
   return hashed;
 }
 

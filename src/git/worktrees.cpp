@@ -99,6 +99,7 @@ Checkout add_worktree(Repository& repository, const fs::path& folder, const Bran
 }
 
 void remove_worktree(Repository& repository, const fs::path& folder) {
+  repository.flush();
   const fs::path doomed = folder.string() + ".removing";
   if (sys::is_present(folder)) {
     fs::remove_all(doomed);

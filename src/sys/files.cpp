@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <future>
 
 #include "control_room/sys/descriptor.hpp"
 #include "control_room/sys/error.hpp"
@@ -45,7 +47,25 @@ void replace_file(const fs::path& file, std::string_view text) {
     errno = cause;
     throw Error::from_errno("write", file.string());
   }
-  fsync(Descriptor::open(fs::absolute(file).parent_path(), O_RDONLY).number());
+  flush_to_disk({fs::absolute(file).parent_path()});
+}
+
+void flush_to_disk(const std::vector<fs::path>& paths) {
+  std::atomic<std::size_t> next = 0;
+  const auto flush_some = [&] {
+    for (auto at = next++; at < paths.size(); at = next++) {
+      const Descriptor file(open(paths[at].c_str(), O_RDONLY | O_CLOEXEC));
+      // EINVAL comes from file systems that cannot flush a folder.
+      if (file.is_open() && fsync(file.number()) != 0 && errno != EINVAL)
+        throw Error::from_errno("write", paths[at].string());
+    }
+  };
+  constexpr std::size_t most_threads = 32;
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < std::min(paths.size(), most_threads))
+    helpers.push_back(std::async(std::launch::async, flush_some));
+  flush_some();
+  for (auto& helper : helpers) helper.get();
 }
 
 bool link_or_copy(const fs::path& source, const fs::path& target) {

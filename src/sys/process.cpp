@@ -13,6 +13,7 @@
 #include <climits>
 #include <csignal>
 #include <cstdlib>
+#include <mutex>
 
 #include "control_room/sys/descriptor.hpp"
 #include "control_room/sys/error.hpp"
@@ -98,10 +99,14 @@ void feed(Descriptor& input, std::string_view& rest) {
 Finished run(const Command& command) {
   diagnose("run", join(command.arguments, " "));
   std::signal(SIGPIPE, SIG_IGN);  // a child may exit without reading its input
+  // Another thread's child must not be forked between the making of a pipe and its marking as close-on-exec.
+  static std::mutex spawning;
+  std::unique_lock alone(spawning);
   Pipe in = open_pipe();
   Pipe out = open_pipe();
   Pipe err = open_pipe();
   const pid_t child = spawn(command, {in.reader.number(), out.writer.number(), err.writer.number()});
+  alone.unlock();
   in.reader = {};
   out.writer = {};
   err.writer = {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <string>
 
 #include "control_room/git/trees.hpp"
@@ -21,21 +22,28 @@ struct CommitRequest {
 // Commits as the user: their identity, hooks and signing.
 class Committer {
  public:
+  // Starts asking Git for the user's settings, so make one early and do other work meanwhile.
   Committer(Repository& repository, Checkout checkout);
 
   // Whether the user's programs take part, and so may rewrite working files and what is committed.
-  [[nodiscard]] bool runs_programs() const { return runs_programs_; }
+  [[nodiscard]] bool runs_programs() const { return habits_.get().runs_programs; }
   // Moves the branch and returns the commit. The checkout's index is not touched.
   ObjectId commit(const CommitRequest& request);
 
  private:
+  struct Habits {
+    bool runs_programs = false;
+    fs::path borrowed_hooks;  // the primary checkout's, where a worktree lacks them
+    sys::Finished author;
+    sys::Finished committer;
+  };
+  static Habits load_habits(const Repository& repository, const Checkout& checkout);
   ObjectId commit_with_git(const CommitRequest& request);
   ObjectId commit_with_libgit2(const CommitRequest& request);
 
   Repository* repository_;
   Checkout checkout_;
-  fs::path borrowed_hooks_;  // the primary checkout's, where a worktree lacks them
-  bool runs_programs_ = false;
+  std::shared_future<Habits> habits_;
 };
 
 }  // namespace control_room::git

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <memory>
-#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,6 +34,14 @@ class Repository {
   // A name for a temporary file.
   fs::path scratch_file();
 
+  // Neither git nor libgit2 waits for the disk by default, and doing so file by file would treble an
+  // approval's time. So writers note what they wrote, and it is flushed at once before anything comes to
+  // depend on it.
+  void note_object(const ObjectId& id);
+  void note_file(const fs::path& file);
+  void flush_objects();
+  void flush();
+
   // Returns git's output, or throws with its complaint.
   std::string git(const Checkout& checkout, Call call) const;
   [[nodiscard]] sys::Finished try_git(const Checkout& checkout, Call call) const;
@@ -49,6 +57,8 @@ class Repository {
   sys::Environment environment_;
   int child_guard_ = -1;
   int scratch_count_ = 0;
+  std::set<fs::path> unflushed_objects_;
+  std::set<fs::path> unflushed_files_;
 };
 
 // The version of the `git` program, as {2, 39}.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace control_room {
 
@@ -17,6 +18,9 @@ std::optional<std::string> find_file_text(const fs::path& file);
 void write_file(const fs::path& file, std::string_view text);
 // A crash or a power cut leaves the old text or the new. An existing file keeps its permissions.
 void replace_file(const fs::path& file, std::string_view text);
+// Waits until those of `paths` that exist are on the disk. They go side by side, so that the file system can
+// cover many with one write of its journal.
+void flush_to_disk(const std::vector<fs::path>& paths);
 // Gives `target`, which must not exist, the content and time of `source`. False if it does exist.
 bool link_or_copy(const fs::path& source, const fs::path& target);
 // Renames, making the target's folder first.
