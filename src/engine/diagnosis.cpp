@@ -5,6 +5,7 @@
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/saved_work.hpp"
 #include "control_room/sys/text.hpp"
+#include "git_session.hpp"
 #include "start.hpp"
 #include "workspace.hpp"
 
@@ -103,9 +104,16 @@ class Examination {
     const auto engaged = project().store().load_engaged_tasks();
     for (const auto& task : engaged) {
       const auto id = task.id.text();
-      if (task.interrupted || (task.duty != Duty::None && task.state != TaskState::Queued)) {
-        report(Health::Fault, id + " has Git work that is not finished. " + task.obstacle,
-               "Run `control-room settle`.");
+      const bool unfinished =
+          task.interrupted || (task.duty != Duty::None && task.state != TaskState::Queued);
+      if (unfinished && GitSession::has_living_holder(project())) {
+        report(Health::Note, id + " is in the hands of " + GitSession::holder(project()) + ".",
+               "Wait for it; if it is suspended, resume or end it.");
+      } else if (unfinished) {
+        report(
+            Health::Fault,
+            id + " has Git work that is not finished." + (task.obstacle.empty() ? "" : " " + task.obstacle),
+            "Run `control-room settle`.");
       } else if (task.has_workspace && !is_active(task.state)) {
         report(Health::Note,
                fmt::format("{} is {}, and its work is kept on {} in {}.", id, name_of(task.state),

@@ -32,6 +32,10 @@ std::unique_ptr<GitSession> GitSession::open(Project& project) {
               "Run the command again when that has finished.");
 }
 
+bool GitSession::has_living_holder(Project& project) {
+  return !sys::FileLock::holder(lock_file(project)).empty();
+}
+
 std::string GitSession::holder(Project& project) {
   const auto announced = sys::FileLock::holder(lock_file(project));
   return announced.empty() ? "another process" : announced;

@@ -15,6 +15,7 @@ class GitSession {
   // For commands that cannot go on without it: waits a minute, then refuses.
   static std::unique_ptr<GitSession> open(Project& project);
   static std::string holder(Project& project);
+  static bool has_living_holder(Project& project);
 
   GitSession(Project& project, sys::FileLock lock);
 

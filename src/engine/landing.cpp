@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/reports.hpp"
@@ -46,10 +47,10 @@ class Landing {
 
   void run() {
     try {
-      if (!job_.record.approval || !find_landed()) attempt();
+      if (!find_landed()) attempt();
     } catch (const std::exception& failure) {
       // Once the base has the commit, nothing may undo it.
-      if (!job_.record.approval || !find_landed()) return give_back(Error::from(failure));
+      if (!find_landed()) return give_back(Error::from(failure));
     }
     conflicts_.empty() ? finish() : block();
   }
@@ -58,24 +59,35 @@ class Landing {
   Approval& approval() { return job_.record.approval.value(); }
   ObjectId tree_of(const ObjectId& commit) { return git::tree_of(repository_, commit); }
 
-  // The commit that this approval made, if the worker branch is on it.
+  // Every commit that this approval has made, newest first.
+  std::vector<ObjectId> list_own_commits() {
+    std::vector<ObjectId> commits;
+    for (auto& update : git::read_reflog(repository_, job_.branch().ref())) {
+      if (update.reason.starts_with(reason_ + ":")) commits.push_back(std::move(update.target));
+    }
+    return commits;
+  }
+
+  // The one that the worker branch is on, if it is.
   ObjectId find_own_commit() {
     const auto tip = job_.branch_tip();
-    const bool ours = tip != approval().parent &&
-                      git::last_reason(repository_, job_.branch().ref()).starts_with(reason_ + ":");
-    return ours ? tip : ObjectId{};
+    const auto commits = list_own_commits();
+    return std::find(commits.begin(), commits.end(), tip) != commits.end() ? tip : ObjectId{};
   }
 
   bool find_landed() {
-    const auto commit = find_own_commit();
-    if (commit.empty() || !git::contains(repository_, git::find_ref(repository_, base_.ref()), commit))
-      return false;
-    landed_ = commit;
-    return true;
+    auto commits = job_.record.approval ? list_own_commits() : std::vector<ObjectId>();
+    // The Node program may have stopped between landing a commit and saying so.
+    if (!job_.task.landed_commit.empty()) commits.push_back(job_.task.landed_commit);
+    for (const auto& commit : commits) {
+      if (git::contains(repository_, git::find_ref(repository_, base_.ref()), commit)) landed_ = commit;
+    }
+    return !landed_.empty();
   }
 
   void attempt() {
     checkout_ = require_steady_workspace(job_.project, job_.task);
+    git::require_index_free(checkout_);
     committer_.emplace(repository_, checkout_);
     if (!job_.record.approval) snapshot();
     if (git::find_head_branch(checkout_) == base_) step_off_base();
@@ -90,12 +102,13 @@ class Landing {
     const bool inclusive = job_.task.includes_preexisting || request_.payload.contains("includePreexisting");
     const auto taken = take_snapshot(repository_, checkout_, job_.record,
                                      inclusive ? UserChanges::Include : UserChanges::LeaveOut);
-    require_no_conflicts(repository_, job_.record, taken);
+    require_no_conflicts(repository_, checkout_, job_.record, taken);
     require_committable(taken);
     hashed_at_ = taken.scan.started_at;
     job_.record.altered_user_files = job_.record.altered_user_files || !taken.altered.empty();
     job_.record.approval = {.parent = taken.head,
                             .tree = taken.tree,
+                            .staged = taken.staged,
                             .made_on_base = git::find_head_branch(checkout_) == base_,
                             .had_changes = !taken.own.empty(),
                             .left_uncommitted = taken.left_out};
@@ -110,7 +123,12 @@ class Landing {
   void step_off_base() {
     const auto head = git::head_commit(repository_, checkout_);
     const auto tip = job_.branch_tip();
-    if (!approval().made_on_base || head != approval().parent) throw workspace_changed();
+    if (!approval().made_on_base || !git::contains(repository_, head, approval().parent))
+      throw workspace_changed();
+    // The user has committed here since the snapshot, so the files already hold both changes.
+    const auto merged =
+        merge_onto(job_, checkout_, {approval().parent, approval().parent, approval().tree}, head);
+    if (!merged.conflicts.empty()) throw workspace_changed();
     if (tip != job_.record.base_commit && !git::contains(repository_, head, tip)) {
       throw Error("WRONG_BRANCH",
                   fmt::format("{} is on {}, but {} has commits of its own.", checkout_.folder.string(),
@@ -119,6 +137,8 @@ class Landing {
     }
     git::update_ref(repository_, {job_.branch().ref(), tip, head}, "control-room: follow the base");
     job_.record.base_commit = head;
+    if (std::exchange(approval().parent, head) != head) approval().staged = merged.tree;
+    approval().tree = merged.tree;
     job_.save();
     git::set_head(repository_, checkout_, job_.branch());
   }
@@ -132,27 +152,35 @@ class Landing {
   // Takes the next step from where the repository stands, and says whether that was the last.
   bool advance() {
     const auto base_tip = require_base_tip(job_.project, repository_, job_.record.base_commit);
-    const Standing standing{
-        find_fork_point(repository_, job_.record.base_commit, approval().parent, base_tip), approval().parent,
-        approval().tree};
+    const Standing standing{find_fork_point(job_.project, repository_, job_.task.id, job_.record.base_commit,
+                                            approval().parent, base_tip),
+                            approval().parent, approval().tree, approval().staged};
     auto commit = find_own_commit();
     if (commit.empty() && job_.branch_tip() != standing.head) throw workspace_changed();
     if (commit.empty() && standing.head == standing.base_commit && standing.tree == tree_of(standing.head)) {
+      stage(standing.head);
       if (standing.head != job_.record.base_commit)
         landed_ = standing.head;  // its own commits are on the base
       return true;
     }
-    if (standing.base_commit != base_tip)
+    // A commit made by hand during a conflict may hold markers, even if a later one removes them.
+    const bool must_squash = job_.record.has_had_markers && standing.head != standing.base_commit;
+    if (standing.base_commit != base_tip || must_squash)
       return commit.empty() ? !catch_up(standing, base_tip) : start_over(commit);
 
     if (commit.empty()) commit = standing.tree == tree_of(standing.head) ? standing.head : make_commit();
     require_nothing_swept_in(commit);
-    git::stage_changes(repository_, checkout_,
-                       git::diff_trees(repository_, tree_of(standing.head), tree_of(commit)), hashed_at_);
+    stage(commit);
     if (!advance_base(base_tip, commit)) return find_landed();
     job_.record.base_commit = base_tip;
     landed_ = commit;
     return true;
+  }
+
+  // Brings the index to `commit` at the task's paths. The user's own staging stays as it is.
+  void stage(const ObjectId& commit) {
+    git::stage_changes(repository_, checkout_,
+                       git::diff_trees(repository_, approval().staged, tree_of(commit)), hashed_at_);
   }
 
   // False if the merge conflicts, which leaves the workspace untouched.
@@ -223,7 +251,8 @@ class Landing {
                   "Switch one of them to another branch, then approve again.");
     }
     if (const auto operation = git::find_operation_in_progress(checkouts.front())) {
-      throw Error("BASE_BUSY", fmt::format("A {} of {} is in progress in {}.", *operation, base_.name, where),
+      throw Error("BASE_BUSY",
+                  fmt::format("A `git {}` on {} is in progress in {}.", *operation, base_.name, where),
                   "Finish or abort it, then approve again.");
     }
     return git::try_move(repository_, {.checkout = checkouts.front(),
@@ -242,8 +271,8 @@ class Landing {
         git::find_head_branch(checkout_) != job_.branch()) {
       return;
     }
-    git::stage_changes(repository_, checkout_, git::diff_trees(repository_, tree_of(commit), tree_of(parent)),
-                       std::nullopt);
+    git::stage_changes(repository_, checkout_,
+                       git::diff_trees(repository_, tree_of(commit), approval().staged), std::nullopt);
   }
 
   // Leaves the workspace as the approval found it, except that a sync which squashed nothing stands.
@@ -264,6 +293,7 @@ class Landing {
     after.base_commit = original.base_commit;
     after.approval = {.parent = original.head,
                       .tree = original.tree,
+                      .staged = original.staged,
                       .had_changes = true,
                       .left_uncommitted = undone.left_uncommitted};
     try {
@@ -271,7 +301,7 @@ class Landing {
             {.checkout = checkout_,
              .files_from = undone.tree,
              .files_to = original.tree,
-             .index_to = tree_of(original.head),
+             .index_to = original.staged,
              .ref = git::RefUpdate{job_.branch().ref(), undone.parent, original.head},
              .reason = "control-room: restore commits"},
             std::move(after));
@@ -300,7 +330,7 @@ class Landing {
   }
 
   void finish() {
-    const auto approved = approval();
+    const auto approved = job_.record.approval.value_or(Approval{.parent = landed_});
     const bool committed = !landed_.empty() && landed_ != approved.parent;
     const auto files =
         landed_.empty()
@@ -320,6 +350,8 @@ class Landing {
     job_.record.approval.reset();
     job_.record.conflicts.clear();
     job_.record.landed = true;
+    // A branch that the Node program squashed onto the base has nothing more to give.
+    if (!job_.task.approved_commit.empty()) job_.record.base_commit = job_.task.approved_commit;
     job_.conclude(outcome::landed, std::move(result), [&](Ledger& ledger, Task& task) {
       mark_landed(ledger, task, request_.kind);
       task.approved_commit = task.landed_commit = landed_;

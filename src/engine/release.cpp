@@ -59,9 +59,11 @@ const char* find_reason_to_keep(Job& job, const git::Checkout& worktree) {
   const auto head = git::find_head_branch(worktree);
   if (git::find_operation_in_progress(worktree) || !head || sys::is_present(worktree.git_dir / "locked"))
     return dirty;
+  git::require_index_free(worktree);
   const auto snapshot = take_snapshot(job.repository, worktree, job.record, UserChanges::LeaveOut);
-  const bool clean = snapshot.own.empty() && snapshot.left_out.empty() && snapshot.scan.unmerged.empty() &&
-                     snapshot.own_repositories.empty() && snapshot.own_edited_submodules.empty();
+  const bool clean = snapshot.own.empty() && snapshot.scan.staged.empty() && snapshot.left_out.empty() &&
+                     snapshot.scan.unmerged.empty() && snapshot.own_repositories.empty() &&
+                     snapshot.own_edited_submodules.empty();
   if (!clean) return dirty;
   return has_own_commits(job) ? has_commits : nullptr;
 }
@@ -106,7 +108,7 @@ void release_checkout(Job& job) {
   if (const auto operation = git::find_operation_in_progress(primary);
       operation && (holds_its_files || !head)) {
     throw Error("OPERATION_IN_PROGRESS",
-                fmt::format("A {} is in progress in the shared checkout.", *operation),
+                fmt::format("A `git {}` is in progress in the shared checkout.", *operation),
                 "Finish or abort it, then run `control-room settle`.");
   }
   const bool unborn = require_base_tip(job.project, job.repository, job.record.base_commit).empty() ||
@@ -117,7 +119,7 @@ void release_checkout(Job& job) {
   Snapshot snapshot;
   if (holds_its_files && !unborn && !job.record.landed) {
     snapshot = take_snapshot(job.repository, primary, job.record, UserChanges::LeaveOut);
-    require_no_conflicts(job.repository, {}, snapshot);
+    require_no_conflicts(job.repository, primary, {}, snapshot);
     job.record.altered_user_files = job.record.altered_user_files || !snapshot.altered.empty();
     if (!snapshot.own_edited_submodules.empty()) {
       job.warn("its edits inside " + sys::abbreviate_list(snapshot.own_edited_submodules) +

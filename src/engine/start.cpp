@@ -7,6 +7,7 @@
 #include "control_room/engine/reports.hpp"
 #include "control_room/git/commits.hpp"
 #include "control_room/git/worktrees.hpp"
+#include "control_room/sys/text.hpp"
 #include "leftovers.hpp"
 #include "release.hpp"
 #include "workspace.hpp"
@@ -24,7 +25,9 @@ void note_preexisting(Job& job) {
   record.foreign_repositories.insert(scan.edited_submodules.begin(), scan.edited_submodules.end());
   // An unborn repository's files all belong in its first commit.
   const auto head = job.branch_tip();
-  if (head.empty() || scan.changes.empty()) return;
+  if (head.empty()) return;
+  for (const auto& staged : scan.staged) record.foreign_changes[staged.path] = {staged.before, staged.before};
+  if (scan.changes.empty()) return;
 
   const InitEdits init_edits(job.project.root());
   for (const auto& change : scan.changes) {
@@ -142,13 +145,17 @@ std::string try_start(Job& job) {
   if (auto obstacle = find_task_obstacle(project, job.repository, job.task, mode); !obstacle.empty())
     return obstacle;
   if (mode == WorkspaceMode::Shared) {
-    if (const auto holder = project.find_checkout_holder(); holder && holder->state == TaskState::Blocked) {
+    const auto holder = project.find_checkout_holder();
+    if (holder && holder->state == TaskState::Blocked) {
       Job blocked(project, job.repository, job.settlement, holder->id);
       release(blocked);
     }
-    if (auto obstacle = find_checkout_obstacle(project, job.repository); !obstacle.empty()) return obstacle;
-    if (const auto holder = project.find_checkout_holder())
-      return holder->id.text() + " still has the shared checkout";
+    // Settlement has just looked, for a task whose turn has simply come.
+    auto obstacle =
+        holder || job.task.duty == Duty::Start ? find_checkout_obstacle(project, job.repository) : "";
+    if (!obstacle.empty()) return obstacle;
+    if (const auto staying = project.find_checkout_holder())
+      return staying->id.text() + " still has the shared checkout";
   }
   if (claim(job, mode)) {
     provide_or_abandon(job, mode);
@@ -163,7 +170,7 @@ std::string find_checkout_obstacle(Project& project, git::Repository& repository
   const auto& primary = project.primary();
   const auto engaged = project.store().load_engaged_tasks();
   if (const auto operation = git::find_operation_in_progress(primary)) {
-    return fmt::format("a {} is in progress in the shared checkout; finish or abort it", *operation);
+    return fmt::format("a `git {}` is in progress in the shared checkout; finish or abort it", *operation);
   }
   const auto head = git::find_head_branch(primary);
   const bool unborn = git::find_ref(repository, project.base().ref()).empty();
@@ -178,7 +185,12 @@ std::string find_checkout_obstacle(Project& project, git::Repository& repository
     return task.obstacle.empty() ? ""
                                  : task.id.text() + " cannot leave the shared checkout: " + task.obstacle;
   }
-  if (head == project.base()) return "";
+  if (head == project.base()) {
+    const auto unmerged = git::list_unmerged(repository, primary);
+    return unmerged.empty() ? ""
+                            : "the shared checkout has unmerged paths (" + sys::abbreviate_list(unmerged) +
+                                  "); settle them and `git add` each";
+  }
   if (unborn) return missing_base(project.base()).message_and_hint();
   return fmt::format("the shared checkout is on {}; run `git switch {}` there, then `control-room settle`",
                      head ? "the branch " + head->name : "a detached HEAD", project.base().name);
@@ -205,6 +217,10 @@ std::string find_task_obstacle(Project& project, git::Repository& repository, co
         project.base().name);
   }
   const auto folder = project.worktree_of(task.id);
+  for (const auto& parent : {folder.parent_path().parent_path(), folder.parent_path()}) {
+    if (sys::is_present(parent) && !fs::is_directory(parent))
+      return parent.string() + " is not a folder; move it away";
+  }
   return sys::is_present(folder) ? folder.string() + " already exists; move it away" : "";
 }
 

@@ -26,6 +26,16 @@ void note_stale_submodules(git::Repository& repository, const Standing& from, co
   }
 }
 
+// Edits show in the files. Anything else is staged, or an ignore rule or a setting could hide it from the
+// next scan.
+ObjectId without_plain_edits(git::Repository& repository, const ObjectId& base, const ObjectId& merged) {
+  auto changes = git::diff_trees(repository, base, merged);
+  std::erase_if(changes, [](const git::Change& change) {
+    return change.before.is_blob() && change.before.mode == change.after.mode;
+  });
+  return git::apply_changes(repository, base, std::move(changes));
+}
+
 void note_conflicts(git::Repository& repository, const git::Merge& merged, WorkspaceRecord& after) {
   after.conflicts.clear();
   after.has_had_markers = after.has_had_markers || !merged.conflicts.empty();
@@ -50,11 +60,13 @@ std::string shift_onto(Job& job, const git::Checkout& checkout, const Standing& 
                        const ObjectId& base_tip, const ObjectId& merged, WorkspaceRecord after) {
   auto& repository = job.repository;
   const bool has_commits = from.head != from.base_commit;
-  // Staging a squashed change keeps any file in it that was added against the ignore rules.
+  const auto staged =
+      has_commits ? merged : without_plain_edits(repository, git::tree_of(repository, base_tip), merged);
+  if (after.approval) after.approval->staged = staged;
   const git::Move move{.checkout = checkout,
                        .files_from = from.tree,
                        .files_to = merged,
-                       .index_to = has_commits ? merged : git::tree_of(repository, base_tip),
+                       .index_to = staged,
                        .ref = git::RefUpdate{job.branch().ref(), from.head, base_tip},
                        .reason = "control-room: sync"};
   job.keep("work", git::write_private_commit(repository, from.tree, from.head,
@@ -93,13 +105,14 @@ void sync(Job& job) {
   const auto checkout = require_steady_workspace(job.project, job.task);
   const auto base_tip = require_base_tip(job.project, repository, job.record.base_commit);
   const auto snapshot = take_snapshot(repository, checkout, job.record, UserChanges::LeaveOut);
-  const Standing from{find_fork_point(repository, job.record.base_commit, snapshot.head, base_tip),
-                      snapshot.head, snapshot.tree};
+  const Standing from{
+      find_fork_point(job.project, repository, job.task.id, job.record.base_commit, snapshot.head, base_tip),
+      snapshot.head, snapshot.tree, snapshot.staged};
 
   Json result{{"moved", from.base_commit != base_tip}};
   auto tree = from.tree;
   if (from.base_commit != base_tip) {
-    require_no_conflicts(repository, job.record, snapshot);
+    require_no_conflicts(repository, checkout, job.record, snapshot);
     const auto merged = merge_onto(job, checkout, from, base_tip);
     auto after = job.record;
     note_conflicts(repository, merged, after);
@@ -110,7 +123,7 @@ void sync(Job& job) {
     job.record.base_commit = base_tip;
   }
 
-  const auto open = list_open_conflicts(repository, job.record, tree);
+  const auto open = list_open_conflicts(repository, checkout, job.record, tree);
   result["conflicts"] = describe_paths(open);
   job.conclude(outcome::synced, std::move(result), [&](Ledger& ledger, Task& task) {
     task.conflicted = false;
@@ -137,9 +150,9 @@ void resolve(Job& job) {
   const auto path = conflict->first;
   auto after = job.record;
   after.conflicts.erase(path);
-  const auto snapshot =
-      take_snapshot(job.repository, require_workspace(job.project, job.task), after, UserChanges::LeaveOut);
-  const auto open = list_open_conflicts(job.repository, after, snapshot.tree);
+  const auto checkout = require_workspace(job.project, job.task);
+  const auto snapshot = take_snapshot(job.repository, checkout, after, UserChanges::LeaveOut);
+  const auto open = list_open_conflicts(job.repository, checkout, after, snapshot.tree);
   if (std::find(open.begin(), open.end(), path) != open.end()) {
     throw Error("UNRESOLVED_CONFLICTS", sys::printable(path) + " still has conflict markers.",
                 "Edit the file to remove them.");

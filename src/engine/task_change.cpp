@@ -20,7 +20,7 @@ OwnChange load_own_change(Project& project, git::Repository& repository, const T
   OwnChange own{require_workspace(project, task), load_record(project, task)};
   own.snapshot = take_snapshot(repository, own.checkout, own.record,
                                includes_preexisting ? UserChanges::Include : UserChanges::LeaveOut);
-  own.fork_point = find_fork_point(repository, own.record.base_commit, own.snapshot.head,
+  own.fork_point = find_fork_point(project, repository, task.id, own.record.base_commit, own.snapshot.head,
                                    git::find_ref(repository, project.base().ref()));
   return own;
 }
@@ -51,12 +51,13 @@ Json describe_reviewed_files(Project& project, const Task& task, bool includes_p
       included.push_back(change.path);
   }
   append(preexisting, included);
-  return {{"tree", git::stored_tree(repository, snapshot.tree).hex},
-          {"changedFiles", describe_paths(changed)},
-          {"changedFileCount", changed.size()},
-          {"preexistingFiles", describe_paths(preexisting)},
-          {"preexistingFilesInCommit", describe_paths(included)},
-          {"openConflicts", describe_paths(list_open_conflicts(repository, record, snapshot.tree))}};
+  return {
+      {"tree", git::stored_tree(repository, snapshot.tree).hex},
+      {"changedFiles", describe_paths(changed)},
+      {"changedFileCount", changed.size()},
+      {"preexistingFiles", describe_paths(preexisting)},
+      {"preexistingFilesInCommit", describe_paths(included)},
+      {"openConflicts", describe_paths(list_open_conflicts(repository, checkout, record, snapshot.tree))}};
 }
 
 TaskDiff diff_task(Project& project, const Task& task, DiffForm form) {

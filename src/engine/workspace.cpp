@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "control_room/domain/rules.hpp"
 #include "control_room/git/merge.hpp"
 #include "control_room/sys/text.hpp"
@@ -20,6 +22,15 @@ bool is_still_open(git::Repository& repository, const git::Entry& written, const
   const auto own = [&](std::size_t count) { return count - std::min(count, then.ours / 2); };
   const auto left = markers_in(repository, now);
   return left.dividers > own(then.dividers) || left.ancestors > own(then.ancestors);
+}
+
+bool has_taken_in_history(git::Repository& repository, const Branch& branch) {
+  const auto log = git::read_reflog(repository, branch.ref());
+  return std::any_of(log.begin(), log.end(), [](const git::LoggedUpdate& update) {
+    const auto& reason = update.reason;
+    return reason.starts_with("rebase") || reason.starts_with("merge") || reason.starts_with("pull") ||
+           reason.starts_with("commit (merge)");
+  });
 }
 
 }  // namespace
@@ -50,9 +61,9 @@ git::Checkout require_steady_workspace(Project& project, const Task& task) {
   auto checkout = require_workspace(project, task);
   const auto where = checkout.folder.string();
   if (const auto operation = git::find_operation_in_progress(checkout)) {
-    throw Error(
-        "OPERATION_IN_PROGRESS", fmt::format("A {} is in progress in {}.", *operation, where),
-        fmt::format("Finish it, or run `git {} --abort` there; then run the command again.", *operation));
+    throw Error("OPERATION_IN_PROGRESS", fmt::format("A `git {}` is in progress in {}.", *operation, where),
+                fmt::format("Finish it, or run `git {} {}` there; then run the command again.", *operation,
+                            operation == "bisect" ? "reset" : "--abort"));
   }
   const auto worker = worker_branch(task.id);
   if (const auto head = git::find_head_branch(checkout); head != worker && head != project.base()) {
@@ -75,13 +86,18 @@ ObjectId require_base_tip(Project& project, git::Repository& repository, const O
   return tip;
 }
 
-ObjectId find_fork_point(git::Repository& repository, const ObjectId& recorded, const ObjectId& head,
-                         const ObjectId& base_tip) {
+ObjectId find_fork_point(Project& project, git::Repository& repository, TaskId task, const ObjectId& recorded,
+                         const ObjectId& head, const ObjectId& base_tip) {
   if (head == recorded || head == base_tip) return head;
   const auto shared = git::merge_base(repository, head, base_tip);
   if (shared.empty()) return recorded;
-  return git::contains(repository, shared, recorded) || !git::contains(repository, head, recorded) ? shared
-                                                                                                   : recorded;
+  auto fork = git::contains(repository, shared, recorded) || !git::contains(repository, head, recorded)
+                  ? shared
+                  : recorded;
+  if (!has_taken_in_history(repository, worker_branch(task))) return fork;
+  // What the user merged may have been dropped from the base since; only the base's reflog still knows of it.
+  auto former = git::find_former_tip(repository, project.base(), head);
+  return !former.empty() && git::contains(repository, former, fork) ? former : fork;
 }
 
 Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkout,
@@ -103,6 +119,13 @@ Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkou
     }
   }
   snapshot.tree = git::apply_changes(repository, head_tree, snapshot.own);
+  auto staged = snapshot.scan.staged;
+  const auto own_paths = git::paths_of(snapshot.own);
+  std::erase_if(staged, [&](const git::Change& change) {
+    return record.foreign_changes.contains(change.path) &&
+           !std::binary_search(own_paths.begin(), own_paths.end(), change.path);
+  });
+  snapshot.staged = git::apply_changes(repository, head_tree, std::move(staged));
   for (const auto& [path, foreign] : record.foreign_changes) {
     // The user may simply have committed it since.
     if (foreign.author == Author::User && !untouched.contains(path) &&
@@ -122,8 +145,8 @@ Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkou
   return snapshot;
 }
 
-std::vector<std::string> list_open_conflicts(git::Repository& repository, const WorkspaceRecord& record,
-                                             const ObjectId& tree) {
+std::vector<std::string> list_open_conflicts(git::Repository& repository, const git::Checkout& checkout,
+                                             const WorkspaceRecord& record, const ObjectId& tree) {
   std::set<std::string> open;
   for (const auto& [path, written] : record.conflicts) {
     if (is_still_open(repository, written, git::entry_at(repository, tree, path))) open.insert(path);
@@ -132,22 +155,27 @@ std::vector<std::string> list_open_conflicts(git::Repository& repository, const 
   if (record.has_had_markers) {
     for (const auto& change :
          git::diff_trees(repository, git::tree_of(repository, record.base_commit), tree)) {
-      if (markers_in(repository, change.after).ours > markers_in(repository, change.before).ours)
-        open.insert(change.path);
+      // A filter such as Git LFS hides them in the blob, and an encoding such as UTF-16 in the file.
+      const auto file = checkout.folder / change.path;
+      const auto on_disk =
+          sys::type_of(file) == fs::file_type::regular ? sys::find_file_text(file).value_or("") : "";
+      const auto markers =
+          std::max(markers_in(repository, change.after).ours, git::count_markers(on_disk).ours);
+      if (markers > markers_in(repository, change.before).ours) open.insert(change.path);
     }
   }
   return {open.begin(), open.end()};
 }
 
-void require_no_conflicts(git::Repository& repository, const WorkspaceRecord& record,
-                          const Snapshot& snapshot) {
+void require_no_conflicts(git::Repository& repository, const git::Checkout& checkout,
+                          const WorkspaceRecord& record, const Snapshot& snapshot) {
   if (!snapshot.scan.unmerged.empty()) {
     throw Error(
         "UNMERGED_PATHS",
         "Git has unmerged paths in the workspace: " + sys::abbreviate_list(snapshot.scan.unmerged) + ".",
         "Settle each conflict and `git add` the file, then run the command again.");
   }
-  if (const auto open = list_open_conflicts(repository, record, snapshot.tree); !open.empty()) {
+  if (const auto open = list_open_conflicts(repository, checkout, record, snapshot.tree); !open.empty()) {
     throw Error(
         "UNRESOLVED_CONFLICTS", "These conflicts are still open: " + sys::abbreviate_list(open) + ".",
         "Edit each file, removing any conflict markers. To keep one that has no markers as it stands, "

@@ -21,8 +21,8 @@ Error missing_base(const Branch& base);
 
 // The commit from which the task's own change is measured. The recorded one holds even if the base has
 // since dropped it, so that dropped commits stay dropped; the user's own merge or rebase moves it.
-ObjectId find_fork_point(git::Repository& repository, const ObjectId& recorded, const ObjectId& head,
-                         const ObjectId& base_tip);
+ObjectId find_fork_point(Project& project, git::Repository& repository, TaskId task, const ObjectId& recorded,
+                         const ObjectId& head, const ObjectId& base_tip);
 
 enum class UserChanges { LeaveOut, Include };
 
@@ -30,6 +30,7 @@ struct Snapshot {
   git::Scan scan;
   ObjectId head;
   ObjectId tree;                 // HEAD's, with `own` applied
+  ObjectId staged;               // HEAD's, with what the task has staged
   std::vector<git::Change> own;  // the task's uncommitted changes
   std::vector<std::string> own_repositories;
   std::vector<std::string> own_edited_submodules;
@@ -41,10 +42,10 @@ Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkou
                        const WorkspaceRecord& record, UserChanges user_changes);
 
 // The paths whose conflict, written by our own sync, nobody has settled.
-std::vector<std::string> list_open_conflicts(git::Repository& repository, const WorkspaceRecord& record,
-                                             const ObjectId& tree);
+std::vector<std::string> list_open_conflicts(git::Repository& repository, const git::Checkout& checkout,
+                                             const WorkspaceRecord& record, const ObjectId& tree);
 // Refuses unmerged paths and open conflicts.
-void require_no_conflicts(git::Repository& repository, const WorkspaceRecord& record,
-                          const Snapshot& snapshot);
+void require_no_conflicts(git::Repository& repository, const git::Checkout& checkout,
+                          const WorkspaceRecord& record, const Snapshot& snapshot);
 
 }  // namespace control_room::engine

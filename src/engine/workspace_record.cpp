@@ -36,14 +36,15 @@ git::Entry read_entry(const Json& stored) {
 ObjectId id_at(const Json& stored, const char* key) { return {text_at(stored, key)}; }
 
 Json write_approval(const Approval& approval) {
-  Json stored{{"parent", approval.parent.hex},
-              {"tree", approval.tree.hex},
-              {"madeOnBase", approval.made_on_base},
-              {"hadChanges", approval.had_changes},
-              {"leftUncommitted", write_paths(approval.left_uncommitted)}};
+  Json stored{
+      {"parent", approval.parent.hex},      {"tree", approval.tree.hex},
+      {"staged", approval.staged.hex},      {"madeOnBase", approval.made_on_base},
+      {"hadChanges", approval.had_changes}, {"leftUncommitted", write_paths(approval.left_uncommitted)}};
   if (const auto& before = approval.before_squash) {
-    stored["beforeSquash"] = {
-        {"baseCommit", before->base_commit.hex}, {"head", before->head.hex}, {"tree", before->tree.hex}};
+    stored["beforeSquash"] = {{"baseCommit", before->base_commit.hex},
+                              {"head", before->head.hex},
+                              {"tree", before->tree.hex},
+                              {"staged", before->staged.hex}};
   }
   return stored;
 }
@@ -51,12 +52,14 @@ Json write_approval(const Approval& approval) {
 Approval read_approval(const Json& stored) {
   Approval approval{id_at(stored, "parent"),
                     id_at(stored, "tree"),
+                    id_at(stored, "staged"),
                     std::nullopt,
                     stored.at("madeOnBase").get<bool>(),
                     stored.at("hadChanges").get<bool>(),
                     read_paths(stored.at("leftUncommitted"))};
   if (const auto before = stored.find("beforeSquash"); before != stored.end()) {
-    approval.before_squash = {id_at(*before, "baseCommit"), id_at(*before, "head"), id_at(*before, "tree")};
+    approval.before_squash = {id_at(*before, "baseCommit"), id_at(*before, "head"), id_at(*before, "tree"),
+                              id_at(*before, "staged")};
   }
   return approval;
 }

@@ -31,12 +31,14 @@ struct Standing {
   ObjectId base_commit;
   ObjectId head;
   ObjectId tree;
+  ObjectId staged;  // the index, as a tree: some work, such as a force-added file, shows nowhere else
 };
 
 // The approved snapshot. Retries and recoveries land this, whatever the files have become.
 struct Approval {
   ObjectId parent;
   ObjectId tree;
+  ObjectId staged;                        // what the index goes back to if our commit is undone
   std::optional<Standing> before_squash;  // to give the user's own commits back if the approval returns
   bool made_on_base = false;
   bool had_changes = false;

@@ -85,6 +85,7 @@ std::optional<Branch> find_head_branch(const Checkout& checkout) {
 
 std::optional<std::string> find_operation_in_progress(const Checkout& checkout) {
   for (const auto& [file, operation] : {std::pair{"rebase-merge", "rebase"},
+                                        {"rebase-apply/applying", "am"},
                                         {"rebase-apply", "rebase"},
                                         {"MERGE_HEAD", "merge"},
                                         {"CHERRY_PICK_HEAD", "cherry-pick"},
@@ -92,6 +93,7 @@ std::optional<std::string> find_operation_in_progress(const Checkout& checkout) 
                                         {"sequencer", "cherry-pick"}}) {
     if (sys::is_present(checkout.git_dir / file)) return operation;
   }
+  if (!find_head_branch(checkout) && sys::is_present(checkout.git_dir / "BISECT_LOG")) return "bisect";
   return std::nullopt;
 }
 

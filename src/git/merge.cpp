@@ -56,6 +56,20 @@ Merge parse_merge(std::string_view output) {
   return merge;
 }
 
+Merge run_merge_tree(Repository& repository, const Checkout& checkout, std::vector<std::string> arguments) {
+  arguments.insert(arguments.end(),
+                   {"-c", "core.fsync=loose-object", "-c", "core.warnAmbiguousRefs=false", "merge-tree",
+                    "--write-tree", "-z", "--name-only", std::string(base_label), std::string(task_label)});
+  const auto finished = repository.try_git(checkout, {std::move(arguments)});
+  auto merge = finished.status <= 1 && !finished.out.empty() ? parse_merge(finished.out) : Merge{};
+  if (merge.tree.empty() || (finished.status != 0 && merge.conflicts.empty())) {
+    throw Error("GIT_FAILED", "`git merge-tree` failed: " + std::string(sys::trim(finished.err)),
+                "ControlRoom needs Git 2.38 or later. Put that right, then run the command again.");
+  }
+  if (merge.tree == stored_tree(repository, {})) merge.tree = {};
+  return merge;
+}
+
 Merge merge_with_git(Repository& repository, const Checkout& checkout, const ObjectId& ancestor,
                      const ObjectId& base, const ObjectId& task) {
   // Git 2.39 has no --merge-base, so throwaway commits give the two trees the ancestor that we mean.
@@ -64,18 +78,21 @@ Merge merge_with_git(Repository& repository, const Checkout& checkout, const Obj
   const auto task_ref = "refs/" + std::string(task_label);
   set_ref(repository, base_ref, write_private_commit(repository, base, root, "Base"));
   set_ref(repository, task_ref, write_private_commit(repository, task, root, "Task"));
-  const auto finished = repository.try_git(
-      checkout, {{"-c", "core.fsync=loose-object", "-c", "core.warnAmbiguousRefs=false", "merge-tree",
-                  "--write-tree", "-z", "--name-only", std::string(base_label), std::string(task_label)}});
+  auto merge = run_merge_tree(repository, checkout, {});
+
+  // Git 2.39 can write a null ID where a renamed folder meets a file and folder swap; no checkout can follow
+  // that.
+  const auto is_null = [&](const std::string& path) {
+    const auto entry = entry_at(repository, merge.tree, path);
+    return entry.exists() && entry.id.empty();
+  };
+  if (std::any_of(merge.conflicts.begin(), merge.conflicts.end(), is_null)) {
+    auto plainer = run_merge_tree(repository, checkout, {"-c", "merge.directoryRenames=false"});
+    merge.tree = plainer.tree;
+    if (!plainer.conflicts.empty()) merge.conflicts = std::move(plainer.conflicts);
+  }
   set_ref(repository, base_ref, {});
   set_ref(repository, task_ref, {});
-
-  auto merge = finished.status <= 1 && !finished.out.empty() ? parse_merge(finished.out) : Merge{};
-  if (merge.tree.empty() || (finished.status != 0 && merge.conflicts.empty())) {
-    throw Error("GIT_FAILED", "`git merge-tree` failed: " + std::string(sys::trim(finished.err)),
-                "ControlRoom needs Git 2.38 or later. Put that right, then run the command again.");
-  }
-  if (merge.tree == stored_tree(repository, {})) merge.tree = {};
   return merge;
 }
 

@@ -1,6 +1,6 @@
 #include "control_room/git/move.hpp"
 
-#include <array>
+#include "control_room/sys/clock.hpp"
 
 #include "control_room/sys/fault.hpp"
 #include "control_room/sys/text.hpp"
@@ -138,8 +138,6 @@ bool decide(Repository& repository, const Move& move) {
 
 }  // namespace
 
-void require_clear_path(Repository& repository, const Move& move) { clear_changes(repository, move); }
-
 bool try_move(Repository& repository, const Move& move) {
   const Journal journal{move, head_commit(repository, move.checkout)};
   if (move.ref && move.ref->expected != journal.head_before) return false;
@@ -189,6 +187,12 @@ void stage_changes(Repository& repository, const Checkout& checkout, const std::
     }
   }
   update_index(repository, checkout, IndexLock(repository, checkout), update);
+}
+
+void require_index_free(const Checkout& checkout) {
+  const auto lock_file = checkout.git_dir / "index.lock";
+  if (!sys::wait_until([&] { return !sys::is_present(lock_file); }, lock_patience))
+    throw locked_by_another_program(lock_file);
 }
 
 void recover(Repository& repository) {

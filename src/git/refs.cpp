@@ -133,18 +133,23 @@ bool took_effect(Repository& repository, const RefUpdate& update) {
                                                        contains(repository, now, update.expected));
 }
 
-std::string last_reason(Repository& repository, const std::string& name) {
-  if (git_reference_has_log(repository.handle(), name.c_str()) != 1) return "";
+std::vector<LoggedUpdate> read_reflog(Repository& repository, const std::string& name) {
+  std::vector<LoggedUpdate> updates;
+  if (git_reference_has_log(repository.handle(), name.c_str()) != 1) return updates;
   ReflogHandle log;
   check(git_reflog_read(Out(log), repository.handle(), name.c_str()), "read the reflog of " + name);
-  const auto* entry = git_reflog_entry_byindex(log.get(), 0);
-  // The reflog is written first, so a killed update leaves an entry for a value that the ref never took.
-  const auto now = find_ref(repository, name);
-  for (std::size_t age = 1; entry != nullptr && to_id(*git_reflog_entry_id_new(entry)) != now; ++age) {
-    entry = git_reflog_entry_byindex(log.get(), age);
+  for (std::size_t age = 0; age < git_reflog_entrycount(log.get()); ++age) {
+    const auto* entry = git_reflog_entry_byindex(log.get(), age);
+    const char* reason = git_reflog_entry_message(entry);
+    updates.push_back({to_id(*git_reflog_entry_id_new(entry)), reason == nullptr ? "" : reason});
   }
-  const char* reason = entry == nullptr ? nullptr : git_reflog_entry_message(entry);
-  return reason == nullptr ? "" : reason;
+  return updates;
+}
+
+ObjectId find_former_tip(Repository& repository, const Branch& branch, const ObjectId& commit) {
+  const auto found =
+      repository.try_git(repository.primary(), {{"merge-base", "--fork-point", branch.ref(), commit.hex}});
+  return {std::string(sys::trim(found.out))};
 }
 
 ObjectId merge_base(Repository& repository, const ObjectId& left, const ObjectId& right) {

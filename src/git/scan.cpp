@@ -57,6 +57,7 @@ class StatusReader {
   void finish(Repository& repository, const Checkout& checkout) {
     for (auto& [path, entry] : hash_files(repository, checkout, unhashed_))
       changes_[path].after = std::move(entry);
+    for (const auto& path : intended_) scan_.staged.push_back(changes_[path]);
     for (auto& [path, change] : changes_) {
       if (change.before != change.after) scan_.changes.push_back(std::move(change));
     }
@@ -76,11 +77,14 @@ class StatusReader {
     if (words[2].starts_with('S') && words[2].substr(2) != "..") scan_.edited_submodules.push_back(path);
     changes_[path] = {path, parse_entry(words[3], words[6]), unstaged == 'D' ? Entry{} : staged};
     if (unstaged != '.' && unstaged != 'D') unhashed_[path] = staged;
+    if (words[1][0] != '.') scan_.staged.push_back({path, changes_[path].before, staged});
+    if (unstaged == 'A') intended_.push_back(path);
   }
 
   Scan& scan_;
   std::map<std::string, Change> changes_;
   Entries unhashed_;
+  std::vector<std::string> intended_;  // by `git add --intent-to-add`
 };
 
 }  // namespace
@@ -92,6 +96,16 @@ Scan scan(Repository& repository, const Checkout& checkout) {
   for (const auto record : sys::split(records, '\0')) reader.read(record);
   reader.finish(repository, checkout);
   return found;
+}
+
+std::vector<std::string> list_unmerged(Repository& repository, const Checkout& checkout) {
+  std::vector<std::string> paths;
+  const auto stages = repository.git(checkout, {{"ls-files", "--unmerged", "-z"}});
+  for (const auto record : sys::split(stages, '\0')) {
+    if (const auto path = record.substr(record.find('\t') + 1); paths.empty() || paths.back() != path)
+      paths.emplace_back(path);
+  }
+  return paths;
 }
 
 std::vector<std::string> list_unwatched(Repository& repository, const Checkout& checkout) {

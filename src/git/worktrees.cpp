@@ -107,7 +107,7 @@ void remove_worktree(Repository& repository, const fs::path& folder) {
   }
   sys::fault_point("worktree set aside");
   prune_records(repository, folder);
-  fs::remove_all(doomed);
+  if (sys::is_present(doomed)) fs::remove_all(doomed);
   sys::fault_point("worktree removed");
 }
 

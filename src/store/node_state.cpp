@@ -57,6 +57,12 @@ Task read_task(const Query& row, const Branch& checked_out) {
   const bool left_in_checkout = !isolated && checked_out == worker_branch(task.id);
   task.has_workspace = task.is_at_work() || (task.state == Blocked && task.prior_state != Queued) ||
                        has_worktree || left_in_checkout;
+  // It also lets others take the checkout from a blocked task, which then resumes in a worktree of its own.
+  if (task.state == Blocked && task.has_workspace && !isolated && !left_in_checkout &&
+      checked_out.name != row.text(11)) {
+    task.mode = WorkspaceMode::Isolated;
+    task.conflicted = true;
+  }
   if (task.state == Approved) task.duty = Duty::Land;
   if (task.state == Queued && isolated) task.duty = Duty::Start;
   if (!is_active(task.state) && left_in_checkout) task.duty = Duty::Release;
@@ -70,7 +76,8 @@ std::map<TaskId, Task> load_tasks(Database& database, const Branch& checked_out)
   auto rows = database.query(
       "SELECT task_number, semantic_name, thread_id, state, blocked_from_state, awaiting_user, "
       "workspace_mode, "
-      "base_commit, approved_commit, integrated_commit, worktree_path FROM tasks "
+      "base_commit, approved_commit, integrated_commit, worktree_path, (SELECT base_branch FROM projects) "
+      "FROM tasks "
       "ORDER BY queue_position IS NULL, queue_position, task_number");
   while (rows.next()) {
     auto task = read_task(rows, checked_out);

@@ -52,7 +52,17 @@ std::optional<Store> Store::open(const fs::path& file, Access access, const Bran
   }
   use_wal(database);
   auto transaction = store.begin(Access::Write);
-  if (read_format(database) == Format::Node) store.convert_node_state(checked_out);
+  try {
+    if (read_format(database) == Format::Node) store.convert_node_state(checked_out);
+  } catch (const std::exception& failure) {
+    if (const auto cause = Error::from(failure);
+        cause.code() != "INTERNAL" && cause.code() != "INVALID_ARGUMENT")
+      throw;
+    throw Error("STATE_DAMAGED",
+                "The Node ControlRoom's state in " + file.string() + " has a damaged row: " + failure.what(),
+                "The file has not been changed. Restore it from a backup, or move its folder away and run "
+                "`control-room init`.");
+  }
   migrate(database);
   transaction.commit();
   return store;

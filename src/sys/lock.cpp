@@ -4,8 +4,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/error.hpp"
@@ -47,7 +49,9 @@ std::optional<FileLock> FileLock::acquire(const fs::path& file, std::chrono::mil
 
 std::string FileLock::holder(const fs::path& file) {
   const auto text = find_file_text(file).value_or("");
-  return text.substr(0, text.find('\n'));
+  const auto process = std::atoi(text.c_str() + std::min(text.size(), text.find(' ')));
+  const bool alive = process > 0 && (kill(process, 0) == 0 || errno == EPERM);
+  return alive ? text.substr(0, text.find('\n')) : "";
 }
 
 void FileLock::announce(std::string_view activity) const {

@@ -32,7 +32,7 @@ std::vector<Checkout> list_checkouts_of(const Checkout& primary, const Branch& b
 
 // Nothing if HEAD is detached.
 std::optional<Branch> find_head_branch(const Checkout& checkout);
-// "merge", "rebase", "cherry-pick" or "revert".
+// The Git command that is half way through, such as "merge" or "rebase".
 std::optional<std::string> find_operation_in_progress(const Checkout& checkout);
 
 // Where ControlRoom keeps its lock, scratch files and leftovers.

@@ -28,7 +28,6 @@ struct Move {
 };
 
 // Throws, naming them, if dirty, staged, untracked or ignored files are in the way.
-void require_clear_path(Repository& repository, const Move& move);
 // False, with nothing changed, if the ref was not where the move expected.
 [[nodiscard]] bool try_move(Repository& repository, const Move& move);
 void perform_move(Repository& repository, const Move& move);
@@ -36,6 +35,9 @@ void perform_move(Repository& repository, const Move& move);
 // Sets the index to each `after`. Files that have not changed since `hashed_at` are known to match it.
 void stage_changes(Repository& repository, const Checkout& checkout, const std::vector<Change>& changes,
                    std::optional<fs::file_time_type> hashed_at);
+
+// Waits briefly for another program to let go of the index, then refuses.
+void require_index_free(const Checkout& checkout);
 
 // Clears up after a killed holder of the lock: its lock files, and any move that it left unfinished.
 void recover(Repository& repository);

@@ -36,8 +36,17 @@ void set_head(Repository& repository, const Checkout& checkout, const Branch& br
 
 // Whether `update` happened, even if the ref has moved on since.
 bool took_effect(Repository& repository, const RefUpdate& update);
-// The reflog's reason for the ref's present value; empty if it gives none.
-std::string last_reason(Repository& repository, const std::string& name);
+
+struct LoggedUpdate {
+  ObjectId target;
+  std::string reason;
+};
+
+// Newest first. The reflog is written before the ref, so a killed update leaves an entry that never took
+// effect.
+std::vector<LoggedUpdate> read_reflog(Repository& repository, const std::string& name);
+// The latest commit that `branch` has ever been on and that `commit` contains; empty if its reflog has none.
+ObjectId find_former_tip(Repository& repository, const Branch& branch, const ObjectId& commit);
 
 // Empty if the two commits share no history.
 ObjectId merge_base(Repository& repository, const ObjectId& left, const ObjectId& right);

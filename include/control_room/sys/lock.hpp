@@ -18,7 +18,7 @@ namespace control_room::sys {
 class FileLock {
  public:
   static std::optional<FileLock> acquire(const fs::path& file, std::chrono::milliseconds patience);
-  // What the latest holder last announced.
+  // What the latest holder last announced; empty if it has exited. Looking does not touch the lock.
   static std::string holder(const fs::path& file);
 
   void announce(std::string_view activity) const;
