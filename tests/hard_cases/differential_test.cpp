@@ -207,8 +207,8 @@ unsigned number_from(const char* variable, const char* otherwise) {
 }  // namespace
 
 TEST_CASE("Random edits that once went wrong now agree with plain Git") {
-  // A conflict on an ignored path, a staged file that was then renamed, and a null ID in Git's merged tree.
-  const auto seed = GENERATE(45U, 144U, 324U);
+  // A conflict on an ignored path, a null ID in Git's merged tree, and four staged files that then moved.
+  const auto seed = GENERATE(45U, 324U, 144U, 725U, 785U, 1456U);
   CAPTURE(seed);
   Comparison(seed).run();
 }
