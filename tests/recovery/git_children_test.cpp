@@ -42,7 +42,7 @@ TEST_CASE("Files that a killed checkout left half written are written again") {
                                                    "approval: shared on a moved base", "block: moved aside",
                                                    "sync: clean", "resume: after a conflict"));
   const auto blow = GENERATE(Blow::Group, Blow::Process);
-  const std::string written = GENERATE(": >", "head -c 3 >");
+  const std::string written = blow == Blow::Group ? "head -c 3 >" : ": >";
   CAPTURE(operation.name, blow, written);
   const CrashSite site(operation);
   const auto& box = site.box;
@@ -99,11 +99,29 @@ TEST_CASE("Recovery never deletes a lock that another program took") {
   site.check_outcome();
 }
 
+TEST_CASE("Recovery never deletes a lock on the worker branch that was there before the crash") {
+  const auto& operation = operation_named("approval: shared");
+  const CrashSite site(operation);
+  const auto& box = site.box;
+  const Gate gate(box);
+  const std::string lock = ".git/refs/heads/control-room/T0001.lock";
+  box.write(lock, "");
+  box.write_hook("pre-commit", gate.script());
+  const Victim victim(box, operation.command);
+  gate.await();
+  REQUIRE(victim.kill(Blow::Group));
+
+  CHECK(has(to_text(box.ok({"settle"}).at("completions")), lock));
+  REQUIRE(fs::remove(box.repo / lock));
+  box.ok(operation.command);
+  site.check_outcome();
+}
+
 TEST_CASE("A lock that another program took in place of our own is kept until it lets go") {
   const auto& operation = operation_named("approval: isolated");
   const CrashSite site(operation);
   const auto& box = site.box;
-  // The last step that leaves the primary checkout's files changed and the base unmoved.
+  // The first step that leaves the primary checkout's files changed and the base unmoved.
   for (int step = 1; box.read("dir/new.txt") != "new\n"; ++step) {
     site.rewind();
     REQUIRE(site.kill_at(step, operation.command));

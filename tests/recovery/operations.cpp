@@ -218,7 +218,7 @@ std::vector<Operation> releases() {
   auto canceled = moved_aside("CANCELED");
   canceled.files = with(canceled.files, {{"a.txt", "mine\n"}, {"notes.txt", "notes\n"}});
   canceled.checkouts[""] = "a.txt notes.txt";
-  return {{.name = "cancel: shared among the user's files",
+  return {{.name = "cancel: shared among files of the user",
            .prepare =
                [](const Sandbox& box) {
                  box.write("a.txt", "mine\n");

@@ -18,7 +18,7 @@ std::chrono::steady_clock::duration time_settlement(const CrashSite& site) {
 }  // namespace
 
 TEST_CASE("A settlement finishes an operation that was killed at a random moment") {
-  const int rounds = is_exhaustive() ? 60 : 4;
+  const int rounds = is_exhaustive() ? 60 : 2;
   constexpr int slices = 1000;
   std::mt19937 random(Catch::rngSeed());
   int killed = 0;

@@ -18,7 +18,7 @@ class Victim {
   ~Victim();
 
   // These return once the process itself has ended. `kill` says whether it was still running.
-  bool kill(Blow blow) const;
+  [[nodiscard]] bool kill(Blow blow) const;
   void wait() const;
 
  private:
