@@ -158,6 +158,9 @@ void show_reviewed_files(Page& page, const Json& packet) {
 }
 
 void show_status(Page& page, const Json& body) {
+  if (body.contains("movedFrom"))
+    return page.line("This project was moved here from " + text_at(body, "movedFrom") +
+                     ". `control-room init` relinks it.");
   if (member(body, "initialized") == false)
     return page.line("This repository is not a ControlRoom project. `control-room init` makes it one.");
   if (member(body, "task").is_object()) return show_task(page, body);

@@ -52,8 +52,13 @@ Task require_task_with_workspace(Project& project, const Invocation& call) {
 }  // namespace
 
 Reply status(const Invocation& call) {
-  auto project = Project::find(locate(call), Access::Read);
-  if (!project) return {{{"initialized", false}}};
+  const auto site = locate(call);
+  auto project = Project::find(site, Access::Read);
+  if (!project) {
+    Json body{{"initialized", false}};
+    if (const auto former = engine::find_former_root(site)) body["movedFrom"] = former->string();
+    return {std::move(body)};
+  }
   const auto moment = project->store().begin(Access::Read);
   auto body = describe_project(*project);
 

@@ -109,6 +109,7 @@ Reply clean(const Invocation& call) {
   const bool deleting = call.has("--delete");
   auto project = open_project(call, deleting ? Access::Write : Access::Read);
   const auto task = find_named_task(call);
+  if (task) project.store().require_task(*task);
   const auto saved =
       deleting ? engine::delete_saved_work(project, task) : engine::list_saved_work(project, task);
   return {{{"leftovers", describe_saved(saved.leftovers, "path", deleting)},

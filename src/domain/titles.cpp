@@ -28,7 +28,8 @@ bool strip_decoration(std::string_view& text) {
   for (const auto digit : circled_digits) {
     if (strip(text, digit)) return true;
   }
-  return strip(text, awaiting_user_icon) || strip(text, emoji_presentation) || strip(text, " ");
+  return strip(text, awaiting_user_icon) || strip(text, emoji_presentation) || strip(text, " ") ||
+         strip(text, "\u00A0");
 }
 
 }  // namespace

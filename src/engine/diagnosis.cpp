@@ -60,8 +60,7 @@ class Examination {
     auto opened = Project::require(site_, Access::Read);
     const auto file = opened.store().file();
     if (const auto complaints = opened.store().check_integrity(); !complaints.empty()) {
-      throw Error("STATE_DAMAGED", file.string() + " is damaged: " + complaints.front(),
-                  "Restore it from a backup, or move its folder away and run `control-room init`.");
+      throw store::damaged(file, complaints.front());
     }
     project_.emplace(std::move(opened));
     if (project().record().root != project().root())
@@ -80,12 +79,7 @@ class Examination {
 
   std::string examine_repository() {
     auto& repository = repository_.emplace(project().primary());
-    const auto tip = git::find_ref(repository, project().base().ref());
-    if (tip.empty() && !git::list_refs(repository, Branch{}.ref()).empty() &&
-        git::find_head_branch(project().primary()) != project().base()) {
-      const auto holder = project().find_checkout_holder();
-      if (!holder || !holder->base_commit.empty()) throw missing_base(project().base());
-    }
+    const auto tip = require_base_exists(project(), repository);
     if (const auto lock = project().primary().git_dir / "index.lock"; sys::is_present(lock)) {
       report(Health::Note, lock.string() + " exists.",
              "If no Git program is running, run `control-room settle`; if it stays, delete it.");
@@ -152,7 +146,8 @@ class Examination {
       report(Health::Note, id + " is blocked: " + task.blocked_reason,
              "Go on with `control-room resume " + id + "`.");
     if (task.state != TaskState::Queued) return;
-    if (!task.obstacle.empty())
+    // While another task has the checkout, nothing tries this one again, so its obstacle may be long gone.
+    if (!task.obstacle.empty() && (task.duty == Duty::Start || !project().store().find_checkout_occupant()))
       report(Health::Fault, id + " cannot start: " + task.obstacle,
              "Run `control-room settle` when that is put right.");
     for (const auto& dependency : project().store().load_unmet_dependencies(task)) {

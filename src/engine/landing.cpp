@@ -21,13 +21,17 @@ Json describe_failure(const char* key, Json detail) {
   return {{"committed", false}, {"merged", false}, {key, std::move(detail)}};
 }
 
+void refuse_nested_repositories(const std::vector<std::string>& paths) {
+  if (paths.empty()) return;
+  throw Error("NESTED_REPOSITORY",
+              "The work holds a Git repository of its own, whose files would not be committed: " +
+                  sys::abbreviate_list(paths) + ".",
+              "Unstage it if it is staged. Then ignore it, add it with `git submodule add`, or delete its "
+              ".git folder; and approve again.");
+}
+
 void require_committable(const Snapshot& snapshot) {
-  if (!snapshot.own_repositories.empty()) {
-    throw Error("NESTED_REPOSITORY",
-                "The work holds a Git repository of its own, whose files would not be committed: " +
-                    sys::abbreviate_list(snapshot.own_repositories) + ".",
-                "Ignore it, add it with `git submodule add`, or delete its .git folder; then approve again.");
-  }
+  refuse_nested_repositories(snapshot.own_repositories);
   if (!snapshot.own_edited_submodules.empty()) {
     throw Error("SUBMODULE_EDITED",
                 "These submodules have uncommitted changes, which this commit cannot hold: " +
@@ -169,7 +173,11 @@ class Landing {
       return commit.empty() ? !catch_up(standing, base_tip) : start_over(commit);
 
     if (commit.empty()) commit = standing.tree == tree_of(standing.head) ? standing.head : make_commit();
+    if (commit != standing.head && tree_of(commit) == tree_of(standing.head))
+      return start_over(commit);  // a hook undid it all
     require_nothing_swept_in(commit);
+    refuse_nested_repositories(git::list_unregistered_submodules(
+        repository_, git::diff_trees(repository_, tree_of(base_tip), tree_of(commit)), tree_of(commit)));
     stage(commit);
     if (!advance_base(base_tip, commit)) return find_landed();
     job_.record.base_commit = base_tip;
@@ -197,7 +205,7 @@ class Landing {
     return true;
   }
 
-  // The base moved after we committed. What the hooks made of the files is now the approved tree.
+  // Takes our commit back. What the hooks made of the files is now the approved tree.
   bool start_over(const ObjectId& commit) {
     require_nothing_swept_in(commit);
     approval().tree = tree_of(commit);

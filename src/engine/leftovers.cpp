@@ -15,7 +15,10 @@ namespace {
 std::set<std::string> load_cache_names(Project& project) {
   std::set<std::string> names{"node_modules", "__pycache__"};
   const auto listed = project.store().load_settings()["caches"];
-  for (const auto name : sys::split(listed, ',')) names.emplace(sys::trim(name));
+  for (const auto name : sys::split(listed, ',')) {
+    const auto bare = sys::trim(name);
+    names.emplace(bare.substr(0, bare.find_last_not_of('/') + 1));
+  }
   return names;
 }
 

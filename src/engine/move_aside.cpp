@@ -110,8 +110,6 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot) {
       if (task.is_at_work()) return;
       task.mode = WorkspaceMode::Isolated;
       job.record.step = leaving;
-      job.record.foreign_changes.clear();
-      job.record.foreign_repositories.clear();
     });
   } catch (const std::exception&) {
     job.record = before;
@@ -121,6 +119,26 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot) {
   if (job.task.mode == WorkspaceMode::Isolated) return leaving;
   discard_copy(job);
   return std::nullopt;
+}
+
+void put_back_committed_user_files(Job& job) {
+  auto& repository = job.repository;
+  const auto& primary = job.project.primary();
+  if (git::find_head_branch(primary) != job.project.base()) return;
+  const auto base = git::tree_of(repository, git::head_commit(repository, primary));
+  const auto worker = git::tree_of(repository, job.branch_tip());
+  std::vector<git::Change> users;
+  for (const auto& [path, foreign] : job.record.foreign_changes) {
+    if (git::file_at(repository, base, path) == foreign.before &&
+        git::file_at(repository, worker, path) != foreign.before) {
+      users.push_back({path, foreign.before, foreign.after});
+    }
+  }
+  git::perform_move(repository, {.checkout = primary,
+                                 .files_from = base,
+                                 .files_to = git::apply_changes(repository, base, users),
+                                 .index_to = base,
+                                 .obstacles = git::Obstacles::Skip});
 }
 
 void discard_copy(Job& job) {

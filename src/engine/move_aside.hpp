@@ -17,5 +17,7 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot);
 void discard_copy(Job& job);
 // Takes the work out and puts the user's own versions back. A file edited since the copy is left alone.
 void clear_checkout(Job& job, const Leaving& step);
+// The user's files that the task committed by hand leave the checkout with its branch, and come back here.
+void put_back_committed_user_files(Job& job);
 
 }  // namespace control_room::engine

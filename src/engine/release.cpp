@@ -154,7 +154,11 @@ void release(Job& job) {
 void finish_leaving(Job& job, const Leaving& step) {
   clear_checkout(job, step);
   return_checkout_to_base(job);
+  put_back_committed_user_files(job);
   if (!job.record.altered_user_files) job.discard_kept("preexisting");
+  job.record.foreign_changes.clear();
+  job.record.foreign_repositories.clear();
+  job.record.ignored.clear();
   job.record.step = {};
   conclude_preserved(job, step.has_changes || !has_own_commits(job) ? dirty : has_commits);
 }

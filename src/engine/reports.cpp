@@ -23,18 +23,18 @@ class Waits {
           fmt::format("{} ({})", dependency.id.text(), sys::ascii_lower(name_of(dependency.state))));
     }
     if (!unmet.empty()) return "depends on " + sys::join(unmet, ", ");
-    if (!task.obstacle.empty() || task.duty == Duty::Start) return task.obstacle;
-    if (!checkout_) {
+    if (task.duty == Duty::Start) return task.obstacle;
+    if (!occupant_) {
       const auto occupant = project_.store().find_checkout_occupant();
-      checkout_ = occupant ? occupant->id.text() + " is using the shared checkout"
-                           : project_.record().checkout_obstacle;
+      occupant_ = occupant ? occupant->id.text() : "";
     }
-    return *checkout_;
+    if (!occupant_->empty()) return *occupant_ + " is using the shared checkout";
+    return task.obstacle.empty() ? project_.record().checkout_obstacle : task.obstacle;
   }
 
  private:
   Project& project_;
-  std::optional<std::string> checkout_;
+  std::optional<std::string> occupant_;
 };
 
 Json describe(Project& project, const Task& task, Waits& waits) {

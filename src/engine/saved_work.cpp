@@ -11,9 +11,9 @@ namespace {
 SavedWork list(Project& project, git::Repository& repository, std::optional<TaskId> only) {
   std::set<TaskId> engaged;
   for (const auto& task : project.store().load_engaged_tasks()) engaged.insert(task.id);
-  // Both kinds of name begin with the task's ID.
+
   const auto add = [&](std::vector<SavedItem>& items, const std::string& label, std::string name) {
-    const auto task = TaskId::parse(label.substr(0, label.find_first_of("-/")));
+    const auto task = task_named_by(label);
     if (task && (!only || task == only)) items.push_back({*task, std::move(name), engaged.contains(*task)});
   };
 
@@ -30,6 +30,10 @@ SavedWork list(Project& project, git::Repository& repository, std::optional<Task
 }
 
 }  // namespace
+
+std::optional<TaskId> task_named_by(std::string_view name) {
+  return TaskId::parse(name.substr(0, name.find_first_of("-/")));
+}
 
 fs::path leftovers_root(const git::Checkout& primary) { return git::own_folder(primary) / "leftovers"; }
 

@@ -133,14 +133,19 @@ class Settler {
                                                  : options_.patience != Patience::NeverWait && has_own_work();
     };
     const auto ready = [&] { return (session = GitSession::try_open(project_)) || !must_wait(); };
-    bool in_time = sys::wait_until(ready, 500ms);
+    // A killed holder's lock can outlive it by a moment, and work must not be left to the dead.
+    const bool had_request =
+        options_.request || !settlement_.applied.empty() || options_.patience == Patience::Wait;
+    if (!had_request)
+      sys::wait_until([&] { return (session = GitSession::try_open(project_)) != nullptr; }, 200ms);
+    if (!session)
+      sys::wait_until([&] { return ready() && (session || GitSession::has_living_holder(project_)); }, 500ms);
+    bool in_time = session || !must_wait();
     if (!in_time) {
       if (options_.narrate) options_.narrate("Waiting for " + GitSession::holder(project_) + "...");
       in_time = sys::wait_until(ready, git_lock_patience);
     }
     // A caller whose own request is complete is settled; the rest is the holder's to finish.
-    const bool had_request =
-        options_.request || !settlement_.applied.empty() || options_.patience == Patience::Wait;
     if (!session && (!in_time || !had_request)) {
       settlement_.settled = false;
       settlement_.waiting_for = GitSession::holder(project_);

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "control_room/engine/saved_work.hpp"
 #include "control_room/git/refs.hpp"
 #include "control_room/git/worktrees.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/fault.hpp"
 #include "git_session.hpp"
+#include "workspace.hpp"
 
 namespace control_room::engine {
 namespace {
@@ -79,12 +81,37 @@ void relink(Project& project, git::Repository& repository, const SetupRequest& r
 }
 
 void repair_worktrees(Project& project) {
-  const auto session = GitSession::open(project);
-  for (const auto& task : project.store().load_engaged_tasks()) {
+  const bool moved = project.record().root != project.root();
+  auto broken = project.store().load_engaged_tasks();
+  std::erase_if(broken, [&](const Task& task) {
     const auto folder = project.worktree_of(task.id);
-    if (fs::exists(folder / ".git") && !git::find_worktree(project.primary(), folder))
-      git::repair_worktree(session->repository(), folder);
+    // A half-made worktree is settlement's to finish, and a .git folder is somebody's repository.
+    return !task.has_workspace || task.mode == WorkspaceMode::Shared || !fs::is_directory(folder) ||
+           fs::is_directory(folder / ".git") ||
+           (!moved && (task.interrupted || git::find_worktree(project.primary(), folder)));
+  });
+  if (broken.empty()) return;
+  const auto session = GitSession::open(project);
+  for (const auto& task : broken)
+    git::repair_worktree(session->repository(), project.worktree_of(task.id), worker_branch(task.id));
+}
+
+// A repository that was a project before, such as a copy, still has things named after its old tasks.
+TaskId first_unused_id(const Site& site, git::Repository& repository) {
+  std::vector<std::string> names;
+  if (!sys::is_present(git::own_folder(site.primary))) return {1};
+  for (const auto& prefix : {std::string(saved_refs_prefix), Branch{"control-room/"}.ref()}) {
+    for (const auto& ref : git::list_refs(repository, prefix))
+      names.push_back(ref.name.substr(prefix.size()));
   }
+  for (const auto& folder :
+       {leftovers_root(site.primary), worktree_folder(site.primary.folder, {1}).parent_path()}) {
+    if (!fs::is_directory(folder)) continue;
+    for (const auto& item : fs::directory_iterator(folder)) names.push_back(item.path().filename().string());
+  }
+  TaskId last;
+  for (const auto& name : names) last = std::max(last, task_named_by(name).value_or(last));
+  return {last.number + 1};
 }
 
 }  // namespace
@@ -106,14 +133,16 @@ Setup set_up(const Site& site, const SetupRequest& request) {
   bool created = false;
   if (!project) {
     const auto base = require_base(repository, request.base);
+    const auto first_task = first_unused_id(site, repository);
     remember_root(site.primary);
-    created = store::Store::create(site.database(), {site.primary.folder, request.console_thread, base});
+    created = store::Store::create(site.database(),
+                                   {site.primary.folder, request.console_thread, base, first_task});
     project = Project::require(site, Access::Write);
   }
-  if (project->record().root != project->root()) repair_worktrees(*project);
+  repair_worktrees(*project);
   remember_root(site.primary);
   relink(*project, repository, request);
-  auto base_commit = git::find_ref(repository, project->base().ref());
+  auto base_commit = require_base_exists(*project, repository);
   return {std::move(*project), created, former, std::move(base_commit)};
 }
 

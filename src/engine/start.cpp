@@ -18,8 +18,10 @@ namespace {
 // Whatever is uncommitted before the task has done anything is not the task's.
 void note_preexisting(Job& job) {
   auto& repository = job.repository;
-  const auto scan = git::scan(repository, job.project.primary());
+  const auto scan = git::scan(repository, job.project.primary(), git::Ignored::List);
   auto& record = job.record;
+  record.ignored = {scan.ignored.begin(), scan.ignored.end()};
+  record.started_at = scan.started_at;
   record.foreign_changes.clear();
   record.foreign_repositories = {scan.nested_repositories.begin(), scan.nested_repositories.end()};
   record.foreign_repositories.insert(scan.edited_submodules.begin(), scan.edited_submodules.end());
@@ -27,16 +29,21 @@ void note_preexisting(Job& job) {
   const auto head = job.branch_tip();
   if (head.empty()) return;
   for (const auto& staged : scan.staged) record.foreign_changes[staged.path] = {staged.before, staged.before};
-  if (scan.changes.empty()) return;
+  if (record.foreign_changes.empty() && scan.changes.empty()) return;
 
   const InitEdits init_edits(job.project.root());
   for (const auto& change : scan.changes) {
     const auto author = init_edits.explain(repository, change) ? Author::Init : Author::User;
     record.foreign_changes[change.path] = {change.before, change.after, author};
   }
-  const auto tree = git::apply_changes(repository, git::tree_of(repository, head), scan.changes);
-  job.keep("preexisting", git::write_private_commit(repository, tree, head,
-                                                    "Uncommitted before " + job.task.id.text() + " started"));
+  const auto save = [&](const std::vector<git::Change>& changes, const ObjectId& parent,
+                        const std::string& what) {
+    const auto tree = git::apply_changes(repository, git::tree_of(repository, head), changes);
+    return git::write_private_commit(repository, tree, parent,
+                                     what + " before " + job.task.id.text() + " started");
+  };
+  job.keep("preexisting",
+           save(scan.changes, scan.staged.empty() ? head : save(scan.staged, head, "Staged"), "Uncommitted"));
 }
 
 // Safe to repeat.

@@ -67,6 +67,7 @@ std::string shift_onto(Job& job, const git::Checkout& checkout, const Standing& 
                        .files_from = from.tree,
                        .files_to = merged,
                        .index_to = staged,
+                       .index_from = after.approval ? std::optional(from.staged) : std::nullopt,
                        .ref = git::RefUpdate{job.branch().ref(), from.head, base_tip},
                        .reason = "control-room: sync"};
   job.keep("work", git::write_private_commit(repository, from.tree, from.head,

@@ -24,6 +24,16 @@ bool is_still_open(git::Repository& repository, const git::Entry& written, const
   return left.dividers > own(then.dividers) || left.ancestors > own(then.ancestors);
 }
 
+// A file that Git ignored when the task started, and that has not been written since.
+bool was_ignored(const WorkspaceRecord& record, const git::Checkout& checkout, const std::string& path) {
+  auto names = git::folders_above(path);
+  names.push_back(path);
+  std::error_code dangling;
+  return std::any_of(names.begin(), names.end(),
+                     [&](const std::string& name) { return record.ignored.contains(name); }) &&
+         fs::last_write_time(checkout.folder / path, dangling) <= record.started_at;
+}
+
 bool has_taken_in_history(git::Repository& repository, const Branch& branch) {
   const auto log = git::read_reflog(repository, branch.ref());
   return std::any_of(log.begin(), log.end(), [](const git::LoggedUpdate& update) {
@@ -53,8 +63,7 @@ git::Checkout require_workspace(Project& project, const Task& task) {
   throw Error("NOT_THE_WORKTREE",
               fmt::format("{} is not the worktree of {}: its .git file is missing or points elsewhere.",
                           folder.string(), id),
-              "Your files there are untouched. Run `git worktree repair` in " + project.root().string() +
-                  " to mend it.");
+              "Your files there are untouched. `control-room init` links it again.");
 }
 
 git::Checkout require_steady_workspace(Project& project, const Task& task) {
@@ -86,6 +95,14 @@ ObjectId require_base_tip(Project& project, git::Repository& repository, const O
   return tip;
 }
 
+ObjectId require_base_exists(Project& project, git::Repository& repository) {
+  if (git::find_head_branch(project.primary()) == project.base())
+    return require_base_tip(project, repository, {});
+  const auto holder = project.find_checkout_holder();
+  return require_base_tip(project, repository,
+                          holder ? holder->base_commit : git::head_commit(repository, project.primary()));
+}
+
 ObjectId find_fork_point(Project& project, git::Repository& repository, TaskId task, const ObjectId& recorded,
                          const ObjectId& head, const ObjectId& base_tip) {
   if (head == recorded || head == base_tip) return head;
@@ -112,7 +129,9 @@ Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkou
     const bool as_left = foreign != record.foreign_changes.end() && foreign->second.after == change.after;
     if (as_left) untouched.insert(change.path);
     if (as_left && foreign->second.author == Author::Base) continue;
-    if (as_left && foreign->second.author == Author::User && user_changes == UserChanges::LeaveOut) {
+    const bool users = as_left ? foreign->second.author == Author::User
+                               : !change.before.exists() && was_ignored(record, checkout, change.path);
+    if (users && user_changes == UserChanges::LeaveOut) {
       snapshot.left_out.push_back(change.path);
     } else {
       snapshot.own.push_back(change);
@@ -122,7 +141,7 @@ Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkou
   auto staged = snapshot.scan.staged;
   const auto own_paths = git::paths_of(snapshot.own);
   std::erase_if(staged, [&](const git::Change& change) {
-    return record.foreign_changes.contains(change.path) &&
+    return (record.foreign_changes.contains(change.path) || was_ignored(record, checkout, change.path)) &&
            !std::binary_search(own_paths.begin(), own_paths.end(), change.path);
   });
   snapshot.staged = git::apply_changes(repository, head_tree, std::move(staged));
@@ -135,8 +154,8 @@ Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkou
   }
 
   for (const auto& path : snapshot.scan.nested_repositories) {
-    (record.foreign_repositories.contains(path) ? snapshot.left_out : snapshot.own_repositories)
-        .push_back(path);
+    const bool users = record.foreign_repositories.contains(path) || was_ignored(record, checkout, path);
+    (users ? snapshot.left_out : snapshot.own_repositories).push_back(path);
   }
   for (const auto& path : snapshot.scan.edited_submodules) {
     (record.foreign_repositories.contains(path) ? snapshot.left_out : snapshot.own_edited_submodules)

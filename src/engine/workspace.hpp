@@ -17,6 +17,8 @@ git::Checkout require_steady_workspace(Project& project, const Task& task);
 
 // Empty only while the base branch is unborn, which `expected_commit` says whether it may be.
 ObjectId require_base_tip(Project& project, git::Repository& repository, const ObjectId& expected_commit);
+// The same, judging for itself whether the base is unborn or gone.
+ObjectId require_base_exists(Project& project, git::Repository& repository);
 Error missing_base(const Branch& base);
 
 // The commit from which the task's own change is measured. The recorded one holds even if the base has

@@ -114,6 +114,8 @@ Json serialize(const WorkspaceRecord& record) {
   return {{"baseCommit", record.base_commit.hex},
           {"foreignChanges", std::move(foreign)},
           {"foreignRepositories", write_paths(record.foreign_repositories)},
+          {"ignored", write_paths(record.ignored)},
+          {"startedAt", static_cast<std::int64_t>(record.started_at.time_since_epoch().count())},
           {"conflicts", std::move(conflicts)},
           {"hasHadMarkers", record.has_had_markers},
           {"alteredUserFiles", record.altered_user_files},
@@ -134,6 +136,9 @@ WorkspaceRecord deserialize(const Json& stored) {
   }
   for (auto& path : read_paths(stored.at("foreignRepositories")))
     record.foreign_repositories.insert(std::move(path));
+  for (auto& path : read_paths(stored.at("ignored"))) record.ignored.insert(std::move(path));
+  record.started_at =
+      fs::file_time_type(fs::file_time_type::duration(stored.at("startedAt").get<std::int64_t>()));
   for (const auto& row : stored.at("conflicts"))
     record.conflicts[read_path(row.at(0))] = read_entry(row.at(1));
   if (!stored.at("approval").is_null()) record.approval = read_approval(stored.at("approval"));

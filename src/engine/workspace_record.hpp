@@ -65,7 +65,9 @@ using Step = std::variant<std::monostate, Starting, Shifting, Copying, Leaving>;
 struct WorkspaceRecord {
   ObjectId base_commit;
   std::map<std::string, ForeignChange> foreign_changes;
-  std::set<std::string> foreign_repositories;   // nested ones and edited submodules that predate the task
+  std::set<std::string> foreign_repositories;  // nested ones and edited submodules that predate the task
+  std::set<std::string> ignored;  // at the start: the user's, even if the task changes the ignore rules
+  fs::file_time_type started_at;
   std::map<std::string, git::Entry> conflicts;  // as the last sync wrote them
   bool has_had_markers = false;
   bool altered_user_files = false;  // so the saved copy of them must outlive the task

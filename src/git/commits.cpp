@@ -40,6 +40,9 @@ bool needs_git(const Settings::value_type& setting) {
   const auto& [name, value] = setting;
   int enabled = 0;
   if (name == "commit.gpgsign") return git_config_parse_bool(&enabled, value.c_str()) != 0 || enabled != 0;
+  // libgit2 cannot be made to write the reflog entry by which we know our commit.
+  if (name == "core.logallrefupdates")
+    return git_config_parse_bool(&enabled, value.c_str()) == 0 && enabled == 0;
   return name.starts_with("hook.") || name == "i18n.commitencoding";
 }
 
@@ -117,7 +120,7 @@ ObjectId Committer::commit_with_libgit2(const CommitRequest& request) {
   auto commit =
       write_commit(*repository_, *identity(habits_.get().author), *identity(habits_.get().committer),
                    request.tree, request.parent, request.subject);
-  check(git_reference_ensure_log(repository_->handle(), request.branch.ref().c_str()), "start a reflog");
+
   update_ref(*repository_, {request.branch.ref(), request.parent, commit},
              request.reason + ": " + request.subject);
   return commit;
@@ -126,8 +129,10 @@ ObjectId Committer::commit_with_libgit2(const CommitRequest& request) {
 ObjectId Committer::commit_with_git(const CommitRequest& request) {
   // A private index keeps whatever else the user has staged out of the commit, as `git commit --only` does.
   const auto index = copy_index(*repository_, checkout_);
-  repository_->git(checkout_,
-                   {{"read-tree", "--reset", "-i", stored_tree(*repository_, request.tree).hex}, "", index});
+  repository_->git(checkout_, {{"-c", "index.sparse=false", "read-tree", "--reset", "-i",
+                                stored_tree(*repository_, request.tree).hex},
+                               "",
+                               index});
 
   Call call{{}, "", index, {{"GIT_REFLOG_ACTION", request.reason}}};
   // A background repack would outlive us while holding ref locks.

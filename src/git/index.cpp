@@ -36,7 +36,9 @@ void update_index(Repository& repository, const Checkout& checkout, const IndexL
   const auto draft = copy_index(repository, checkout);
   const auto edit = [&](std::vector<std::string> arguments, std::string input) {
     if (input.empty()) return;
-    arguments.insert(arguments.begin(), {"-c", "core.hooksPath=/dev/null", "update-index", "-z"});
+    // Git 2.39 duplicates entries that it sets inside a sparse index's folded folders.
+    arguments.insert(arguments.begin(),
+                     {"-c", "index.sparse=false", "-c", "core.hooksPath=/dev/null", "update-index", "-z"});
     repository.git(checkout, {std::move(arguments), std::move(input), draft});
   };
 

@@ -1,5 +1,8 @@
 #include "libgit2.hpp"
 
+#include <cerrno>
+#include <cstring>
+
 #include "control_room/sys/error.hpp"
 
 // Stands in for libgit2's network set-up when it is linked statically; see cmake/Dependencies.cmake.
@@ -9,10 +12,11 @@ namespace control_room::git {
 
 void check(int status, std::string_view attempt) {
   if (status >= 0) return;
+  const std::string system_cause = std::strerror(errno);
   const git_error* last = git_error_last();
   throw Error(
       "GIT_FAILED",
-      "Cannot " + std::string(attempt) + ": " + (last != nullptr ? last->message : "unknown cause") + ".",
+      "Cannot " + std::string(attempt) + ": " + (last != nullptr ? last->message : system_cause) + ".",
       "Check that the repository is writable and its disk has space, then run the command again.");
 }
 

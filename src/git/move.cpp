@@ -87,17 +87,7 @@ std::vector<Change> clear_changes(Repository& repository, const Move& move) {
     return files;
   }
 
-  const auto head_tree = tree_of(repository, head_commit(repository, move.checkout));
-  const auto staged = load_staged(repository, move.checkout, head_tree);
-  for (const auto& [path, before, after] : files) {
-    const auto found = staged.find(path);
-    // Where `before` is not HEAD's, the edit is the mover's own, and so is any earlier draft of it in the
-    // index.
-    if (found != staged.end() && found->second != before && found->second != after &&
-        before == file_at(repository, head_tree, path)) {
-      obstructed.insert(path);
-    }
-  }
+  obstructed.merge(find_staged_in_the_way(repository, move.checkout, files));
   if (obstructed.empty()) return files;
   throw Error("FILES_IN_THE_WAY",
               "Uncommitted or ignored files in " + move.checkout.folder.string() + " would be overwritten: " +
@@ -156,8 +146,9 @@ bool try_move(Repository& repository, const Move& move) {
   };
   bool happened = false;
   try {
-    write_checkout(repository, move.checkout, lock, files,
-                   index_entries(repository, files, head_tree, move.index_to));
+    auto entries = index_entries(repository, files, head_tree, move.index_to);
+    if (move.index_from) entries.merge(index_entries(repository, {}, *move.index_from, move.index_to));
+    write_checkout(repository, move.checkout, lock, files, std::move(entries));
     happened = decide(repository, move);
   } catch (const std::exception&) {
     finish(false);

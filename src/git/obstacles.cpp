@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "working_files.hpp"
+#include "control_room/git/refs.hpp"
+#include "index.hpp"
 
 namespace control_room::git {
 namespace {
@@ -55,6 +56,41 @@ std::set<std::string> find_obstructed(Repository& repository, const Checkout& ch
     if (!std::all_of(displaced.begin(), displaced.end(),
                      [&](const auto& path) { return leaving.contains(path); })) {
       obstructed.insert(change.path);
+    }
+  }
+  return obstructed;
+}
+
+std::set<std::string> find_staged_in_the_way(Repository& repository, const Checkout& checkout,
+                                             const std::vector<Change>& files) {
+  std::set<std::string> obstructed;
+  const auto head_tree = tree_of(repository, head_commit(repository, checkout));
+  const auto staged = load_staged(repository, checkout, head_tree);
+  for (const auto& [path, before, after] : files) {
+    const auto found = staged.find(path);
+    // Where `before` is not HEAD's, the edit is the mover's own, and so is any earlier draft of it in the
+    // index.
+    if (found != staged.end() && found->second != before && found->second != after &&
+        before == file_at(repository, head_tree, path)) {
+      obstructed.insert(path);
+    }
+  }
+  // An entry that is only staged is also lost if a file takes its folder's name, or a folder its name.
+  std::set<std::string> touched;
+  std::set<std::string> written_files;
+  std::set<std::string> written_folders;
+  for (const auto& change : files) {
+    touched.insert(change.path);
+    if (change.after.exists()) written_files.insert(change.path);
+    for (auto& folder : change.after.exists() ? folders_above(change.path) : std::vector<std::string>())
+      written_folders.insert(std::move(folder));
+  }
+  for (const auto& [path, entry] : staged) {
+    const auto folders = folders_above(path);
+    const auto becomes_file = [&](const std::string& folder) { return written_files.contains(folder); };
+    if (entry.exists() && !touched.contains(path) &&
+        (written_folders.contains(path) || std::any_of(folders.begin(), folders.end(), becomes_file))) {
+      obstructed.insert(path);
     }
   }
   return obstructed;

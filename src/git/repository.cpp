@@ -23,17 +23,27 @@ void start_libgit2() {
   git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
 }
 
+Error unsupported(const std::string& folder, const std::string& cause) {
+  constexpr const char* code = "UNSUPPORTED_REPOSITORY";
+  if (cause.find("objectformat") != std::string::npos || cause.find("sha256") != std::string::npos) {
+    return {code, "The repository at " + folder + " uses SHA-256, which libgit2 cannot open.",
+            "Use ControlRoom in a SHA-1 repository."};
+  }
+  if (cause.find("refstorage") != std::string::npos) {
+    return {code, "The repository at " + folder + " uses reftable, which libgit2 cannot open.",
+            "Convert it with `git refs migrate --ref-format=files`."};
+  }
+  return {code, "Cannot open the repository at " + folder + ": " + cause + ".",
+          "Check that `git status` works there."};
+}
+
 git_repository* open(const Checkout& primary) {
   static std::once_flag started;
   std::call_once(started, start_libgit2);
   git_repository* repository = nullptr;
   if (git_repository_open_ext(&repository, primary.folder.c_str(), GIT_REPOSITORY_OPEN_NO_SEARCH, nullptr) <
       0) {
-    throw Error(
-        "UNSUPPORTED_REPOSITORY",
-        "Cannot open the repository at " + primary.folder.string() + ": " + git_error_last()->message + ".",
-        "ControlRoom needs SHA-1 objects and refs in files; `git refs migrate --ref-format=files` converts "
-        "reftable.");
+    throw unsupported(primary.folder.string(), git_error_last()->message);
   }
   return repository;
 }
@@ -119,10 +129,12 @@ std::string Repository::git(const Checkout& checkout, Call call) const {
   const auto subcommand = *word;
   auto finished = try_git(checkout, std::move(call));
   if (finished.status == 0) return std::move(finished.out);
-  throw Error("GIT_FAILED",
-              "`git " + subcommand + "` failed in " + checkout.folder.string() + ": " +
-                  std::string(sys::trim(finished.err)),
-              "Put that right, then run the command again.");
+  const std::string complaint(sys::trim(finished.err));
+  throw Error(
+      "GIT_FAILED",
+      "`git " + subcommand + "` failed in " + checkout.folder.string() + ": " + complaint +
+          (complaint.ends_with('.') ? "" : "."),
+      "If that names no cause, check the permissions and the free space there. Then run the command again.");
 }
 
 std::pair<int, int> program_version() {

@@ -11,8 +11,9 @@ namespace {
 
 // Each flag overrides a setting that would hide changes.
 std::string status(Repository& repository, const Checkout& checkout, const std::string& ignored) {
-  return repository.git(checkout, {{"status", "--porcelain=v2", "-z", "--untracked-files=all", "--no-renames",
-                                    "--ignore-submodules=none", "--ignored=" + ignored}});
+  return repository.git(checkout, {{"-c", "status.showUntrackedFiles=all", "status", "--porcelain=v2", "-z",
+                                    "--untracked-files=all", "--no-renames", "--ignore-submodules=none",
+                                    "--ignored=" + ignored}});
 }
 
 // Splits a record into `count` words and the path that follows them.
@@ -44,6 +45,7 @@ class StatusReader {
   void read(std::string_view record) {
     if (record.starts_with("1 ")) read_tracked(words_and_path(record, 8));
     if (record.starts_with("u ")) scan_.unmerged.emplace_back(words_and_path(record, 10).back());
+    if (record.starts_with("! ")) scan_.ignored.emplace_back(words_and_path(record, 1).back());
     if (!record.starts_with("? ") || is_ours(record.substr(2))) return;
     const std::string path(words_and_path(record, 1).back());
     if (record.ends_with('/')) {
@@ -89,12 +91,17 @@ class StatusReader {
 
 }  // namespace
 
-Scan scan(Repository& repository, const Checkout& checkout) {
+Scan scan(Repository& repository, const Checkout& checkout, Ignored ignored) {
   Scan found{fs::file_time_type::clock::now()};
   StatusReader reader(found);
-  const auto records = status(repository, checkout, "no");
+  const auto records = status(repository, checkout, ignored == Ignored::List ? "matching" : "no");
   for (const auto record : sys::split(records, '\0')) reader.read(record);
   reader.finish(repository, checkout);
+  if (!sys::is_present(checkout.folder / ".gitmodules")) return found;
+  // Git does not look inside a submodule that was never checked out, which in a new worktree is every one.
+  for (auto& path : list_populated_submodules(repository, checkout)) {
+    if (!sys::is_present(checkout.folder / path / ".git")) found.edited_submodules.push_back(std::move(path));
+  }
   return found;
 }
 
@@ -122,6 +129,24 @@ std::vector<std::string> list_unwatched(Repository& repository, const Checkout& 
     if (!record.starts_with("H ") && sys::is_present(checkout.folder / record.substr(2)))
       paths.emplace_back(record.substr(2));
   }
+  return paths;
+}
+
+std::vector<std::string> list_unregistered_submodules(Repository& repository,
+                                                      const std::vector<Change>& changes,
+                                                      const ObjectId& tree) {
+  std::vector<std::string> paths;
+  for (const auto& change : changes) {
+    if (change.after.is_submodule() && !change.before.is_submodule()) paths.push_back(change.path);
+  }
+  if (paths.empty()) return paths;
+  const auto registered =
+      repository
+          .try_git(repository.primary(),
+                   {{"config", "-z", "--blob", tree.hex + ":.gitmodules", "--get-regexp", "\\.path$"}})
+          .out;
+  for (const auto record : sys::split(registered, '\0'))
+    std::erase(paths, record.substr(record.find('\n') + 1));
   return paths;
 }
 

@@ -31,6 +31,13 @@ void prune_records(Repository& repository, const fs::path& folder) {
   if (!ours_is_elsewhere) fs::remove_all(ours);
 }
 
+// In Git's own form. libgit2's absolute commondir and final slash would not survive a move, nor Git's repair.
+void write_links(const Checkout& worktree) {
+  sys::write_file(worktree.git_dir / "commondir", "../..\n");
+  sys::write_file(worktree.git_dir / "gitdir", (worktree.folder / ".git").string() + "\n");
+  sys::write_file(worktree.folder / ".git", "gitdir: " + worktree.git_dir.string() + "\n");
+}
+
 void link_worktree(Repository& repository, const fs::path& folder, const Branch& branch) {
   prune_records(repository, folder);
   if (sys::is_present(folder)) {
@@ -85,6 +92,7 @@ Checkout add_worktree(Repository& repository, const fs::path& folder, const Bran
   auto worktree = find_worktree(primary, folder).value();
   if (sys::is_present(worktree.git_dir / "index")) return worktree;
 
+  write_links(worktree);
   set_head(repository, worktree, branch);
   if (checked_out) set_ref(repository, stand_in.ref(), {});
   inherit_settings(repository, worktree);
@@ -111,8 +119,26 @@ void remove_worktree(Repository& repository, const fs::path& folder) {
   sys::fault_point("worktree removed");
 }
 
-void repair_worktree(Repository& repository, const fs::path& folder) {
-  repository.git(repository.primary(), {{"worktree", "repair", folder.string()}});
+void repair_worktree(Repository& repository, const fs::path& folder, const Branch& branch) {
+  const auto& primary = repository.primary();
+  Checkout worktree{folder, primary.git_dir / "worktrees" / record_name(folder)};
+  const auto ending = "/" + folder.lexically_relative(primary.folder).string();
+  for (const auto& recorded : list_worktrees(primary)) {
+    if (recorded.folder.string().ends_with(ending)) worktree.git_dir = recorded.git_dir;
+  }
+  fs::create_directories(worktree.git_dir);
+  if (!sys::is_present(worktree.git_dir / "HEAD"))
+    sys::write_file(worktree.git_dir / "HEAD", "ref: " + branch.ref() + "\n");
+  write_links(worktree);
+  if (sys::is_present(worktree.git_dir / "index")) return;
+
+  inherit_settings(repository, worktree);
+  const auto index = repository.scratch_file();
+  repository.git(worktree, {{"read-tree", "HEAD"}, "", index});
+  // Otherwise the files that a sparse checkout leaves out would count as deleted. It fails if this is not
+  // one.
+  std::ignore = repository.try_git(worktree, {{"sparse-checkout", "reapply"}, "", index});
+  fs::rename(index, worktree.git_dir / "index");
 }
 
 }  // namespace control_room::git

@@ -12,11 +12,10 @@ constexpr int busy_patience_ms = 60'000;
 
 Error describe(int status, const std::string& file, const std::string& cause) {
   switch (status & 0xFF) {
+    case SQLITE_ERROR:  // our SQL is fixed, so a table or a column is missing
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-      return {"STATE_DAMAGED", "The database " + file + " is damaged: " + cause + ".",
-              "Restore it from a backup, or move its folder away and run `control-room init`. "
-              "Your files, branches and worktrees are not kept in it."};
+      return damaged(file, cause);
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
     case SQLITE_PERM:
@@ -34,6 +33,13 @@ Error describe(int status, const std::string& file, const std::string& cause) {
 }
 
 }  // namespace
+
+Error damaged(const fs::path& file, const std::string& cause) {
+  return {"STATE_DAMAGED", "The database " + file.string() + " is damaged: " + cause + ".",
+          "It has not been changed. Restore it from a backup, or move its folder away and run `control-room "
+          "init`. "
+          "Your files, branches and worktrees are not kept in it."};
+}
 
 void Query::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }
 

@@ -58,10 +58,8 @@ std::optional<Store> Store::open(const fs::path& file, Access access, const Bran
     if (const auto cause = Error::from(failure);
         cause.code() != "INTERNAL" && cause.code() != "INVALID_ARGUMENT")
       throw;
-    throw Error("STATE_DAMAGED",
-                "The Node ControlRoom's state in " + file.string() + " has a damaged row: " + failure.what(),
-                "The file has not been changed. Restore it from a backup, or move its folder away and run "
-                "`control-room init`.");
+    throw damaged(file,
+                  std::string("a row of the Node ControlRoom's cannot be read (") + failure.what() + ")");
   }
   migrate(database);
   transaction.commit();
@@ -95,7 +93,7 @@ std::vector<std::string> Store::check_integrity() {
 ProjectRecord Store::load_project() {
   auto row =
       database_->query("SELECT root, console_thread, base_branch, next_task, checkout_obstacle FROM project");
-  row.next();
+  if (!row.next()) throw damaged(file(), "its project is missing");
   return {row.text(0), row.text(1), {row.text(2)}, {row.integer(3)}, row.text(4)};
 }
 

@@ -12,6 +12,9 @@ namespace control_room::engine {
 inline constexpr std::string_view saved_refs_prefix = "refs/control-room/";
 fs::path leftovers_root(const git::Checkout& primary);
 
+// Saved refs and leftovers folders have names that begin with their task's ID.
+std::optional<TaskId> task_named_by(std::string_view name);
+
 struct SavedItem {
   TaskId task;
   std::string name;     // a folder's path, or a ref

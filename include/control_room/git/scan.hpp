@@ -16,9 +16,11 @@ struct Scan {
   std::vector<std::string> unmerged;
   std::vector<std::string> nested_repositories;
   std::vector<std::string> edited_submodules;
+  std::vector<std::string> ignored;  // if asked for; a folder stands for all that is in it
 };
 
-Scan scan(Repository& repository, const Checkout& checkout);
+enum class Ignored { Skip, List };
+Scan scan(Repository& repository, const Checkout& checkout, Ignored ignored = Ignored::Skip);
 
 // Much cheaper than a scan: it reads only the index.
 std::vector<std::string> list_unmerged(Repository& repository, const Checkout& checkout);
@@ -26,7 +28,11 @@ std::vector<std::string> list_unmerged(Repository& repository, const Checkout& c
 // Files and folders on disk that a scan passes over: the ignored ones, and those whose edits the index has
 // been told to overlook.
 std::vector<std::string> list_unwatched(Repository& repository, const Checkout& checkout);
-// The submodules that are checked out.
+// The submodules in `changes` that are new, and that the .gitmodules of `tree` does not name.
+std::vector<std::string> list_unregistered_submodules(Repository& repository,
+                                                      const std::vector<Change>& changes,
+                                                      const ObjectId& tree);
+// The submodules whose folders have anything in them.
 std::vector<std::string> list_populated_submodules(Repository& repository, const Checkout& checkout);
 
 }  // namespace control_room::git

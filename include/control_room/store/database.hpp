@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "control_room/sys/error.hpp"
 #include "control_room/sys/files.hpp"
 
 struct sqlite3;
@@ -16,6 +17,8 @@ struct sqlite3_stmt;
 namespace control_room::store {
 
 enum class Access { Read, Write };
+
+Error damaged(const fs::path& file, const std::string& cause);
 
 class Database;
 
