@@ -137,8 +137,8 @@ TEST_CASE("A worktree that lost its link lands after the repair that the refusal
   Workbench box;
   box.start(Place::Isolated);
   box.work("echo work > a.txt; rm .git");
-  REQUIRE(has(box.returned(), "git worktree repair"));
-  box.git({"worktree", "repair"});
+  REQUIRE(has(box.returned(), "control-room init"));
+  box.ok({"init"});
   box.land();
   CHECK(box.on_main("a.txt") == "work\n");
 }
