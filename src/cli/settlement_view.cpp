@@ -34,6 +34,8 @@ std::string describe_request(const Json& result, const Json& task) {
   const auto action = text_at(result, "action");
   const auto id = text_at(task, "taskId");
   if (action == "EXCLUDED") return "This thread is now outside ControlRoom.";
+  if (member(result, "excluded") == true && !member(task, "threadId").is_null())
+    return id + " is canceled, and its thread is now outside ControlRoom.";
   if (const auto found = sentences.find(action); found != sentences.end())
     return fmt::format("{} {}.", id, found->second);
   if (action == "DECISION_RECORDED")

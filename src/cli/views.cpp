@@ -49,8 +49,10 @@ void show_init(Page& page, const Json& body) {
 void show_joined(Page& page, const Json& body) {
   const auto& task = member(body, "task");
   const auto id = text_at(task, "taskId");
-  page.line(fmt::format("{} {}: {}", member(body, "created") == true ? "Added" : "This is", id,
-                        text_at(task, "semanticName")));
+  if (member(body, "created") == true)
+    return page.line(fmt::format("Added {}: {}", id, text_at(task, "semanticName")));
+  page.line(fmt::format("This is {}: {}. It is {}. {}", id, text_at(task, "semanticName"),
+                        text_at(task, "state"), text_at(body, "nextStep")));
 }
 
 void show_titles(Page& page, const Json& body) {

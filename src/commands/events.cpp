@@ -106,6 +106,9 @@ std::optional<Error> find_failure(Project& project, const store::LogEntry& reque
               id));
     }
   }
+  const bool was_finished =
+      text_at(result, "action") == "APPROVAL_ALREADY_RECORDED" && result.at("task").at("state") != "APPROVED";
+  if (was_finished) return std::nullopt;
   const bool unfinished =
       approval ? task.state != TaskState::Done && task.state != TaskState::Paused
                : task.duty != Duty::None && task.duty != Duty::Release && task.duty_event == request.sequence;

@@ -1,6 +1,7 @@
 // Commands that make tasks, and that keep threads out.
 #include "context.hpp"
 #include "control_room/domain/input.hpp"
+#include "control_room/domain/rules.hpp"
 #include "control_room/engine/registry.hpp"
 #include "handlers.hpp"
 
@@ -27,6 +28,7 @@ Reply make_task(const Invocation& call, const std::string& thread) {
   return {{{"created", registration.created},
            {"adoptedExclusion", registration.adopted},
            {"task", engine::describe_task(project, registration.task)},
+           {"nextStep", next_step(registration.task)},
            {"titleUpdates", std::move(updates)}}};
 }
 

@@ -87,6 +87,10 @@ void admit(Records& records, const Event& event) {
   if (event.kind == EventKind::Model) check_model(records, event);
 }
 
+std::string cannot_start(TaskId task, const std::string& obstacle) {
+  return task.text() + " cannot start: " + obstacle + (obstacle.ends_with('.') ? "" : ".");
+}
+
 std::string next_step(const Task& task) {
   const auto id = task.id.text();
   switch (task.state) {

@@ -113,7 +113,7 @@ class Transition {
           fmt::format("Enqueue {0} to wait, or start it with `control-room run {0} --isolated`.", id_));
     }
     if (!facts_.start_obstacle.empty()) {
-      throw Error("CANNOT_START", fmt::format("{} cannot start: {}.", id_, facts_.start_obstacle),
+      throw Error("CANNOT_START", cannot_start(task_.id, facts_.start_obstacle),
                   "Put that right and run it again, or enqueue it to wait.");
     }
   }
@@ -253,7 +253,14 @@ class Transition {
     if (task_.state == Paused) {
       reopen();
     } else {
-      ledger_.set_state(task_, task_.prior_state.value_or(Queued));
+      const auto state = task_.prior_state.value_or(Queued);
+      if (const auto next = state != Queued && task_.mode == WorkspaceMode::Shared
+                                ? ledger_.before().find_checkout_occupant()
+                                : std::nullopt) {
+        throw Error("CHECKOUT_BUSY", next->id.text() + " is about to start in the shared checkout.",
+                    "Run `control-room settle`, then resume " + id_ + " again; it goes on in a worktree.");
+      }
+      ledger_.set_state(task_, state);
       if (task_.conflicted) assign(Duty::Sync, "");
     }
     return "RESUMED";

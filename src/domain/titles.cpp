@@ -1,5 +1,6 @@
 #include "control_room/domain/titles.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "control_room/sys/text.hpp"
@@ -52,7 +53,8 @@ std::string_view without_title_prefix(std::string_view text) {
     auto rest = text;
     while (strip_decoration(rest)) {
     }
-    const auto id = rest.substr(0, rest.find(" -"));
+    const auto id =
+        rest.substr(0, rest.ends_with(" -") ? std::min(rest.find(" - "), rest.size() - 2) : rest.find(" - "));
     if (id == rest || id.size() < shortest_id || !id.starts_with('T') || !TaskId::parse(id)) return text;
     text = sys::trim(rest.substr(id.size() + 2));
   }

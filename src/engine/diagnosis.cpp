@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "control_room/domain/rules.hpp"
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/saved_work.hpp"
 #include "control_room/sys/text.hpp"
@@ -62,6 +63,7 @@ class Examination {
     if (const auto complaints = opened.store().check_integrity(); !complaints.empty()) {
       throw store::damaged(file, complaints.front());
     }
+    for (const auto& task : opened.store().load_engaged_tasks()) load_record(opened, task);
     project_.emplace(std::move(opened));
     if (project().record().root != project().root())
       report(Health::Fault, "The project is only partly relinked.", "Run `control-room init`.");
@@ -148,7 +150,7 @@ class Examination {
     if (task.state != TaskState::Queued) return;
     // While another task has the checkout, nothing tries this one again, so its obstacle may be long gone.
     if (!task.obstacle.empty() && (task.duty == Duty::Start || !project().store().find_checkout_occupant()))
-      report(Health::Fault, id + " cannot start: " + task.obstacle,
+      report(Health::Fault, cannot_start(task.id, task.obstacle),
              "Run `control-room settle` when that is put right.");
     for (const auto& dependency : project().store().load_unmet_dependencies(task)) {
       if (dependency.state != TaskState::Canceled) continue;

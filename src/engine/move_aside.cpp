@@ -1,9 +1,12 @@
 #include "move_aside.hpp"
 
+#include <algorithm>
+
 #include "control_room/git/commits.hpp"
 #include "control_room/git/move.hpp"
 #include "control_room/git/worktrees.hpp"
 #include "control_room/sys/fault.hpp"
+#include "control_room/sys/text.hpp"
 #include "start.hpp"
 
 namespace control_room::engine {
@@ -50,6 +53,28 @@ void stage_what_files_cannot_show(Job& job, const git::Checkout& worktree, std::
     return seen.contains(change.path) && seen.at(change.path) == change.after;
   });
   git::stage_changes(job.repository, worktree, work, std::nullopt);
+}
+
+// The task's new ignore rules have left with it, and so must the files that only they were hiding.
+void move_exposed_files(Job& job, const Leaving& step) {
+  const auto changed = git::paths_of(git::diff_trees(job.repository, step.files_from, step.files_to));
+  if (std::none_of(changed.begin(), changed.end(),
+                   [](const std::string& path) { return path.ends_with(".gitignore"); }))
+    return;
+  const auto& primary = job.project.primary();
+  const auto worktree = require_workspace(job.project, job.task);
+  std::string candidates;
+  for (const auto& change :
+       list_work(job.record, take_snapshot(job.repository, primary, job.record, UserChanges::LeaveOut))) {
+    if (!change.before.exists() && !sys::is_present(worktree.folder / change.path))
+      candidates += "./" + change.path + '\0';
+  }
+  const auto ignored = job.repository.try_git(worktree, {{"check-ignore", "-z", "--stdin"}, candidates}).out;
+  for (const auto spelled : sys::split(ignored, '\0')) {
+    const auto path = fs::path(spelled).lexically_normal();
+    sys::move_path(primary.folder / path, worktree.folder / path);
+    sys::remove_empty_parents(primary.folder / path, primary.folder);
+  }
 }
 
 // Each path of the work goes back to HEAD's version, or to the user's if they had one that is still
@@ -162,6 +187,7 @@ void clear_checkout(Job& job, const Leaving& step) {
                      .files_to = step.files_to,
                      .index_to = git::tree_of(job.repository, git::head_commit(job.repository, primary)),
                      .obstacles = git::Obstacles::Skip});
+  move_exposed_files(job, step);
 }
 
 }  // namespace control_room::engine

@@ -129,6 +129,7 @@ class Settler {
   std::unique_ptr<GitSession> wait_for_session() {
     std::unique_ptr<GitSession> session;
     const auto must_wait = [&] {
+      if (sys::find_variable(git::locked_variable) == project_.root().string()) return false;
       return options_.patience == Patience::Wait ? find_due().has_value()
                                                  : options_.patience != Patience::NeverWait && has_own_work();
     };

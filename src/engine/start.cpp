@@ -188,7 +188,7 @@ std::string find_checkout_obstacle(Project& project, git::Repository& repository
              " is blocked in the shared checkout, and nothing can move before the first commit; resume or "
              "cancel it";
     }
-    if (head != worker_branch(task.id)) continue;
+    if (head != worker_branch(task.id) || !(holds || task.interrupted)) continue;
     return task.obstacle.empty() ? ""
                                  : task.id.text() + " cannot leave the shared checkout: " + task.obstacle;
   }
@@ -248,10 +248,8 @@ void start(Job& job) {
     if (task.state == TaskState::Queued) task.obstacle = obstacle;
   };
   if (obstacle != job.task.obstacle) {
-    const Error failure(
-        "CANNOT_START",
-        job.task.id.text() + " cannot start: " + obstacle + (obstacle.ends_with('.') ? "" : "."),
-        "It waits; `control-room settle` tries again.");
+    const Error failure("CANNOT_START", cannot_start(job.task.id, obstacle),
+                        "It waits; `control-room settle` tries again.");
     job.conclude(outcome::not_started, {{"error", describe_error(failure)}}, wait);
   } else if (job.task.duty == Duty::Start && job.task.mode == WorkspaceMode::Shared) {
     job.save(wait);

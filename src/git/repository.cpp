@@ -93,7 +93,9 @@ Repository::Repository(Checkout primary, const sys::FileLock& lock)
       handle_(open(primary_)),
       scratch_(emptied(own_folder(primary_) / "scratch")),
       environment_(neutral_environment()),
-      child_guard_(lock.child_guard()) {}
+      child_guard_(lock.child_guard()) {
+  environment_[locked_variable] = primary_.folder.string();
+}
 
 void Repository::note_object(const ObjectId& id) {
   if (id.empty()) return;

@@ -56,6 +56,13 @@ std::string Query::text(int column) const {
   return bytes == nullptr ? "" : reinterpret_cast<const char*>(bytes);
 }
 
+Json Query::json(int column) const {
+  const auto stored = text(column);
+  auto value = stored.empty() ? Json() : Json::parse(stored, nullptr, false);
+  if (value.is_discarded()) throw damaged(database_->file(), "a record in it is not JSON");
+  return value;
+}
+
 void Query::bind(int index, std::int64_t value) {
   database_->check(sqlite3_bind_int64(statement_.get(), index, value));
 }

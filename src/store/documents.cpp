@@ -5,7 +5,7 @@ namespace control_room::store {
 
 Json Store::load_document(TaskId id, std::string_view kind) {
   auto row = database_->query("SELECT body FROM document WHERE task = ? AND kind = ?", id.number, kind);
-  return row.next() ? parse_json(row.text(0)) : Json();
+  return row.next() ? row.json(0) : Json();
 }
 
 void Store::save_document(TaskId id, std::string_view kind, const Json& body) {
@@ -24,7 +24,7 @@ Notes Store::load_notes(TaskId id) {
   }
   auto rows = database_->query(
       "SELECT body FROM document WHERE task = ? AND kind = 'decision' ORDER BY number", id.number);
-  while (rows.next()) notes.decisions.push_back(parse_json(rows.text(0)).get<Fields>());
+  while (rows.next()) notes.decisions.push_back(rows.json(0).get<Fields>());
   return notes;
 }
 

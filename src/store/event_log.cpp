@@ -16,16 +16,15 @@ std::vector<LogEntry> select_entries(Database& database, std::string_view condit
       std::string(condition);
   std::vector<LogEntry> entries;
   for (Query row = database.query(sql, values...); row.next();) {
-    const auto result = row.text(8);
     entries.push_back({row.integer(0),
                        row.text(1),
                        {row.integer(2)},
                        row.text(3),
-                       parse_json(row.text(4)).get<Fields>(),
+                       row.json(4).get<Fields>(),
                        row.text(5),
                        row.text(6),
                        row.integer(7),
-                       result.empty() ? Json() : parse_json(result)});
+                       row.json(8)});
   }
   return entries;
 }

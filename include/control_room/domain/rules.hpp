@@ -22,6 +22,8 @@ std::string_view apply(Ledger& ledger, const Event& event, const Facts& facts);
 // What to do next with a task, as advice to a user.
 std::string next_step(const Task& task);
 
+std::string cannot_start(TaskId task, const std::string& obstacle);
+
 // The results of Git steps.
 void mark_started(Ledger& ledger, Task& task);
 void mark_landed(Ledger& ledger, Task& task, EventKind approval);

@@ -15,6 +15,9 @@ struct git_repository;
 
 namespace control_room::git {
 
+// Set for the hooks that we run, so that a control-room started by one does not wait for its own parent.
+inline constexpr const char* locked_variable = "CONTROL_ROOM_LOCKED_PROJECT";
+
 struct Call {
   std::vector<std::string> arguments;
   std::string input;

@@ -10,6 +10,7 @@
 
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/files.hpp"
+#include "control_room/sys/json.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -29,6 +30,7 @@ class Query {
   bool next();
   [[nodiscard]] std::int64_t integer(int column) const;
   [[nodiscard]] std::string text(int column) const;
+  [[nodiscard]] Json json(int column) const;
 
  private:
   friend class Database;
