@@ -1,0 +1,237 @@
+"""Times whole control-room processes, in throwaway repositories, and prints Markdown tables of medians."""
+
+import hashlib
+import itertools
+import json
+import os
+import random
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+BINARY = sys.argv[1]
+GIT = shutil.which("git") or "git"
+Command = Sequence[str]
+keys = (f"key-{n}" for n in itertools.count())
+
+
+def run(*words: str) -> str:
+    return subprocess.run(words, check=True, capture_output=True, text=True).stdout
+
+
+def ask(*words: str) -> Any:
+    return json.loads(run(BINARY, *words, "--json"))
+
+
+def elapsed(*commands: Command, status: int = 0) -> float:
+    """Milliseconds for the commands, one after another."""
+    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+    environment = dict(os.environ)
+    start = time.perf_counter()
+    for words in commands:
+        _, ending = os.waitpid(os.posix_spawn(words[0], list(words), environment, file_actions=quiet), 0)
+        if os.waitstatus_to_exitcode(ending) != status:
+            raise RuntimeError(f"{words} ended with {os.waitstatus_to_exitcode(ending)}")
+    return (time.perf_counter() - start) * 1000
+
+
+def medians(rounds: int, *trials: Callable[[], float]) -> list[float]:
+    """Trials take turns, so that a busy moment costs them all alike. The first round only warms up."""
+    samples = [[trial() for trial in trials] for _ in range(rounds + 1)]
+    return [statistics.median(column) for column in zip(*samples[1:])]
+
+
+def heading(*columns: str) -> None:
+    print(f"\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+
+
+def row(name: str, ours: float, other: float) -> None:
+    print(f"| {name} | {ours:.1f} ms | {other:.1f} ms | {ours / other:.2f} |", flush=True)
+
+
+def make_project(folder: Path, file_count: int) -> list[Path]:
+    """Makes and enters a project with twenty files to a folder, three folders deep."""
+    files = [folder / f"part{n // 1000}" / f"module{n // 20 % 50}" / f"file{n}.txt" for n in range(file_count)]
+    for file in files:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"{file.name}\n" * 60)
+    os.chdir(folder)
+    run(GIT, "init", "--initial-branch=main")
+    ask("init")
+    time.sleep(1.1)  # Git re-reads every file that is no older than the index
+    run(GIT, "add", "--all")
+    run(GIT, "commit", "-m", "Begin")
+    run(GIT, "gc")
+    os.sync()
+    return files
+
+
+def new_task() -> str:
+    return str(ask("register", "--thread-id", next(keys), "--name", "A task")["taskId"])
+
+
+def swap_first_two(order: list[str]) -> float:
+    order[0], order[1] = order[1], order[0]
+    return elapsed([BINARY, "request-move", "--task", order[0], "--position", "1", "--event-key", next(keys)],
+                   [BINARY, "settle"])
+
+
+def whole_task(file: Path) -> float:
+    task = str(ask("status")["nextTaskId"])
+
+    def request(name: str, *options: str) -> Command:
+        return [BINARY, name, "--task", task, "--event-key", next(keys), *options]
+
+    fields = "current-state desired-outcome approach affected-areas invariants non-goals verification".split()
+    settle = [BINARY, "settle"]
+    before = elapsed([BINARY, "register", "--thread-id", next(keys), "--name", "A task"], request("request-enqueue"),
+                     settle, request("record-mental-model", *(f"--{field}=text" for field in fields)), settle)
+    file.write_text(next(keys))
+    after = elapsed(request("request-review"), settle,
+                    request("request-approve", "--user-request-id", "u", "--commit-message", "Edit"), settle)
+    assert ask("status", task)["task"]["state"] == "DONE"
+    return before + after
+
+
+def startup(scratch: Path) -> None:
+    files = make_project(scratch / "startup", 1000)
+    true = [shutil.which("true") or "true"]
+    heading("1,000 files, 10 tasks", "control-room", "`true`", "Ratio")
+    row("register to DONE, nine processes", *medians(20, lambda: whole_task(files[0]), lambda: elapsed(true)))
+    order = [new_task() for _ in range(10)]
+    for task in order:
+        ask("enqueue", task)
+    del order[0]
+    for name in ("status", "queue"):
+        row(f"`{name}`", *medians(300, lambda: elapsed([BINARY, name, "--json"]), lambda: elapsed(true)))
+    row("`request-move` + `settle`", *medians(100, lambda: swap_first_two(order), lambda: elapsed(true)))
+    print(f"\n`status` peaks at {peak_megabytes('status'):.1f} MB.")
+
+
+def peak_megabytes(*words: str) -> float:
+    timer = shutil.which("gtime") or "/usr/bin/time"
+    report = subprocess.run([timer, "-f", "%M", BINARY, *words], check=True, capture_output=True, text=True).stderr
+    return int(report) / 1024
+
+
+def approval_of(scratch: Path, file_count: int, rounds: int) -> None:
+    files = make_project(scratch / f"approval-{file_count}", file_count)
+    chooser = random.Random(file_count)
+
+    def edit() -> None:
+        for file in chooser.sample(files, 10):
+            file.write_text(f"{next(keys)}\n" * 60)
+
+    def ours() -> float:
+        task = new_task()
+        ask("run", task)
+        edit()
+        return elapsed([BINARY, "approve", task, "-m", "Edit ten files"])
+
+    def plain() -> float:
+        run(GIT, "switch", "-c", "topic")
+        edit()
+        return elapsed([GIT, "add", "--all"], [GIT, "commit", "-m", "Edit ten files"], [GIT, "switch", "main"],
+                       [GIT, "merge", "--ff-only", "topic"], [GIT, "branch", "-d", "topic"])
+
+    def our_worktree() -> float:
+        task = new_task()
+        os.sync()
+        return elapsed([BINARY, "run", task, "--isolated"])
+
+    def plain_worktree() -> float:
+        os.sync()
+        return elapsed([GIT, "worktree", "add", f".control-room/plain/{next(keys)}"])
+
+    row(f"approve 10 changed files of {file_count:,}", *medians(rounds, ours, plain))
+    row(f"start an isolated task, {file_count:,} files", *medians(rounds // 3, our_worktree, plain_worktree))
+
+
+def approval(scratch: Path) -> None:
+    heading("Git work", "control-room", "Plain git", "Ratio")
+    approval_of(scratch, 1000, 30)
+    approval_of(scratch, 50_000, 9)
+
+
+def write_history(folder: Path, task_count: int, queued_count: int, event_count: int) -> None:
+    """Fills a project by way of the Node program's format, which is stable and quick to write.
+
+    The queued tasks form one dependency chain behind a planning task, so a settlement has nothing to start.
+    """
+    state = Path(os.environ["CODEX_HOME"], "control-room/projects", hashlib.sha256(bytes(folder)).hexdigest()[:24])
+    for file in state.iterdir():
+        file.unlink()
+    database = sqlite3.connect(state / "state.sqlite")
+    database.executescript("""
+        PRAGMA user_version = 14;
+        CREATE TABLE projects(project_root, coordinator_thread_id, base_branch, next_task_number);
+        CREATE TABLE tasks(task_number, semantic_name, thread_id, state, queue_position, blocked_from_state,
+            awaiting_user, workspace_mode, base_commit, approved_commit, integrated_commit, worktree_path);
+        CREATE TABLE task_exclusions(thread_id, reason, created_at);
+        CREATE TABLE dependencies(task_id, depends_on_id);
+        CREATE TABLE events(sequence, event_key, task_id, kind, payload_json, created_at, processed_at, result_json);
+    """)
+    database.execute("INSERT INTO projects VALUES(?, NULL, 'main', ?)", (str(folder), task_count + 1))
+    for n in range(1, task_count + 1):
+        stage = "PLANNING" if n == 1 else "QUEUED" if n <= queued_count + 1 else "DONE"
+        database.execute("INSERT INTO tasks(task_number, semantic_name, thread_id, state, queue_position) "
+                         "VALUES(?, ?, ?, ?, ?)", (n, f"Task number {n}", f"thread-{n}", stage, n))
+        if stage == "QUEUED":
+            database.execute("INSERT INTO dependencies VALUES(?, ?)", (f"T{n:04}", f"T{n - 1:04}"))
+    result = json.dumps({"action": "ENQUEUED", "task": "x" * 500})
+    database.executemany("INSERT INTO events VALUES(?, ?, ?, 'ENQUEUE_REQUESTED', '{}', 'then', 'then', ?)",
+                         ((n, f"old-{n}", f"T{n % task_count + 1:04}", result) for n in range(event_count)))
+    database.commit()
+    database.close()
+    elapsed([BINARY, "settle"])
+
+
+def scale(scratch: Path) -> None:
+    large, small = scratch / "large", scratch / "small"
+    for folder, sizes in ((large, (10_000, 2000, 100_000)), (small, (10, 2, 100))):
+        make_project(folder, 20)
+        write_history(folder, *sizes)
+    os.sync()
+
+    def compare(name: str, rounds: int, words: Callable[[Path], Command], status: int = 0) -> None:
+        def timed(folder: Path) -> Callable[[], float]:
+            return lambda: elapsed([BINARY, *words(folder), "--project-root", str(folder)], status=status)
+        row(name, *medians(rounds, timed(large), timed(small)))
+
+    turns = {folder: itertools.cycle(("T3", "T2")) for folder in (large, small)}
+    heading("History", "10,000 tasks", "10 tasks", "Ratio")
+    compare("`status`", 200, lambda _: ["status", "--json"])
+    compare("a settlement with nothing to do (`activate-next`)", 200, lambda _: ["activate-next"])
+    compare("the same, printing its queue (`settle`)", 30, lambda _: ["settle"])
+    compare("a move that swaps two tasks", 50, lambda folder: ["move", next(turns[folder]), "--first"])
+    compare("refusing a cycle through the whole chain", 20,
+            lambda folder: ["depend", "T1", "--on", "T2001" if folder == large else "T3"], status=1)
+    os.chdir(large)
+    ask("settle")
+    ask("request-move", "--task", next(turns[large]), "--position", "1", "--event-key", next(keys))
+    print(f"\nThat move returns {len(ask('settle')['titleUpdates'])} titles. With 10,000 tasks, `status` peaks at "
+          f"{peak_megabytes('status'):.1f} MB and `queue` at {peak_megabytes('queue'):.1f} MB.")
+
+
+def main() -> None:
+    parts = {"startup": startup, "approval": approval, "scale": scale}
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name).resolve()
+        path = os.environ["PATH"]
+        os.environ.clear()
+        os.environ.update(PATH=path, HOME=str(scratch), CODEX_HOME=str(scratch / "codex"))
+        (scratch / ".gitconfig").write_text("[user]\nname = Bench\nemail = bench@example.invalid\n[gc]\nauto = 0\n")
+        for part in sys.argv[2:] or parts:
+            parts[part](scratch)
+        os.chdir("/")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+# Shared by the other scripts: installs what is missing, and builds.
+# shellcheck shell=bash
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Each package is named as DEBIAN:HOMEBREW. An empty side means that the system has it already.
+build_packages=(
+  g++: make: cmake:cmake ninja-build:ninja ccache:ccache pkg-config:pkgconf git:git
+  libgit2-dev:libgit2 libsqlite3-dev:sqlite libsodium-dev:libsodium libutf8proc-dev:utf8proc
+  libcli11-dev:cli11 nlohmann-json3-dev:nlohmann-json libfmt-dev:fmt libspdlog-dev:spdlog
+)
+
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_packages() {
+  local package missing=()
+  if command -v apt-get >/dev/null; then
+    for package in "$@"; do
+      package=${package%:*}
+      dpkg-query -W -f='${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "Installing ${missing[*]}" >&2
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  elif command -v brew >/dev/null; then
+    for package in "$@"; do
+      package=${package#*:}
+      [ -z "$package" ] || brew list "$package" >/dev/null 2>&1 || missing+=("$package")
+    done
+    [ ${#missing[@]} -eq 0 ] || brew install "${missing[@]}"
+    export PKG_CONFIG_PATH="${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}${HOMEBREW_PREFIX:-/opt/homebrew}/opt/sqlite/lib/pkgconfig"
+  else
+    echo "Neither apt nor Homebrew is here. Make sure that you have the equivalents of: ${*%:*}" >&2
+  fi
+}
+
+# build PRESET [CMake options...]
+build() {
+  local preset=$1
+  shift
+  install_packages "${build_packages[@]}"
+  (cd "$root" && cmake --preset "$preset" --log-level=WARNING "$@" >/dev/null && cmake --build --preset "$preset")
+}
+
+# Only the program, which needs no test framework.
+build_program() {
+  echo "Building control-room (the first time takes a minute or two)" >&2
+  build release -DBUILD_TESTING=OFF >/dev/null || build release -DBUILD_TESTING=OFF
+}
