@@ -125,6 +125,11 @@ class Comparison {
     merged_paths_ = split_paths(box_.git({"ls-files", "-z"}, twin_));
     // A folder that was split in two leaves no file unmerged.
     if (merged.status != 0 && conflicts_.empty()) conflicts_.insert("");
+    // In the other direction Git may write a tree with a null ID, which says only that there is a conflict.
+    if (merged.status != 1) return;
+    const auto tree =
+        box_.shell("git ls-tree -r $(git merge-tree --write-tree main task | head -n 1)", twin_);
+    git_result_is_broken_ = has(tree, std::string(40, '0'));
   }
 
   [[nodiscard]] bool is_ignored_file_in_the_way() const {
@@ -171,14 +176,16 @@ class Comparison {
   void check_blocked(const Json& approved) const {
     REQUIRE(box_.state(id_) == "BLOCKED");
     const auto reported = approved.at("completions").at(0).at("conflicts").get<Paths>();
-    if (!conflicts_.contains("")) CHECK(without_side_names(reported) == without_side_names(conflicts_));
+    if (!conflicts_.contains("") && !git_result_is_broken_)
+      CHECK(without_side_names(reported) == without_side_names(conflicts_));
     check_nothing_changed();
     if (is_ignored_file_in_the_way()) return;
 
     box_.ok({"resume", id_});
     for (const auto& path : merged_paths_) {
       CAPTURE(path);
-      if (!conflicts_.contains(path)) CHECK(describe_file(workspace_ / path) == describe_file(twin_ / path));
+      if (!conflicts_.contains(path) && !git_result_is_broken_)
+        CHECK(describe_file(workspace_ / path) == describe_file(twin_ / path));
     }
     // No conflict is settled silently.
     CHECK(box_.run({"approve", id_, "-m", "Land the edits"}).status == 1);
@@ -198,6 +205,7 @@ class Comparison {
   Paths conflicts_;
   Paths merged_paths_;
   bool git_gave_up_ = false;
+  bool git_result_is_broken_ = false;
 };
 
 unsigned number_from(const char* variable, const char* otherwise) {
@@ -207,8 +215,8 @@ unsigned number_from(const char* variable, const char* otherwise) {
 }  // namespace
 
 TEST_CASE("Random edits that once went wrong now agree with plain Git") {
-  // A conflict on an ignored path, a null ID in Git's merged tree, and four staged files that then moved.
-  const auto seed = GENERATE(45U, 324U, 144U, 725U, 785U, 1456U);
+  // A conflict on an ignored path, a null ID in Git's merged tree, and five staged files that then moved.
+  const auto seed = GENERATE(45U, 324U, 144U, 725U, 785U, 1456U, 1599U);
   CAPTURE(seed);
   Comparison(seed).run();
 }
