@@ -33,8 +33,6 @@ void at_kill_points(int stride, const std::function<void(const Crash&)>& carry_o
   WARN(tried << " kill points tried");
 }
 
-// The event, its application and the snapshot are the first three transactions of an approval.
-constexpr int snapshot_step = 3;
 constexpr const char* late_line = "typed after the crash\n";
 
 bool append_late_line(const Sandbox& box, const fs::path& file) {
@@ -47,7 +45,7 @@ bool append_late_line(const Sandbox& box, const fs::path& file) {
 void check_edit_survives(const Crash& crash, const std::string& file) {
   const auto& box = crash.site.box;
   CHECK((has(box.read(file), late_line) || has(box.read(box.worktree("T0001") / file), late_line)));
-  if (crash.step >= snapshot_step) CHECK_FALSE(has(box.on_main(file), late_line));
+  if (crash.step >= crash.operation.snapshot_step) CHECK_FALSE(has(box.on_main(file), late_line));
   crash.site.check_sound();
 }
 
@@ -71,6 +69,16 @@ TEST_CASE("A commit that the user makes to the base after a crash is kept beside
   });
 }
 
+TEST_CASE("An approval made on the base follows a commit that arrives after its snapshot") {
+  const auto& operation = operation_named("approval: made on the base");
+  const CrashSite site(operation);
+  REQUIRE(site.kill_at(operation.snapshot_step, operation.command));
+  commit_to_main(site.box, "late.txt", "late\n");
+  site.settle();
+  INFO(site.box.changes());
+  site.check_outcome();
+}
+
 TEST_CASE("An unrelated edit made after a crash survives uncommitted and stops nothing") {
   at_kill_points(17, [](const Crash& crash) {
     crash.site.box.write("c.txt", late_line);
@@ -87,7 +95,8 @@ TEST_CASE("An edit made after a crash to a file that the operation writes surviv
   at_kill_points(19, [&](const Crash& crash) {
     const auto& box = crash.site.box;
     // Nobody works in a worktree before being told of it.
-    if (in_worktree && box.task("T0001").at("worktreePath").is_null()) return;
+    if (in_worktree && (!fs::exists(box.worktree("T0001")) || box.task("T0001").at("worktreePath").is_null()))
+      return;
     if (!append_late_line(box, (in_worktree ? box.worktree("T0001") : box.repo) / "a.txt")) return;
     crash.site.settle();
     check_edit_survives(crash, "a.txt");

@@ -292,6 +292,7 @@ std::vector<Operation> conversions() {
                  node.record(node.add({.state = "PLANNING"}), "ENQUEUE_REQUESTED", Json::object());
                },
            .command = {"settle"},
+           .snapshot_step = 6,
            .outcome = std::move(outcome)}};
 }
 

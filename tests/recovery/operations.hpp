@@ -27,6 +27,8 @@ struct Operation {
   Start start = Start::Project;
   std::function<void(const Sandbox&)> prepare;
   Words command;
+  // Edits after this step are too late for an approval. Usually the request and its application come first.
+  int snapshot_step = 3;
   Outcome outcome;
 };
 
