@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""Runs ControlRoom inside the real Codex, against a scripted model, with no network but loopback.
+
+Exits 77 where that cannot be done, unless CI is `true`.
+"""
+
+import argparse
+import ctypes
+import fcntl
+import os
+import shutil
+import socket
+import struct
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+
+import measure  # noqa: E402
+from lab import Lab  # noqa: E402
+
+ISOLATED = "CONTROL_ROOM_TEST_PARENT_NETWORK"
+SIOCSIFFLAGS, IFF_UP, PR_SET_CHILD_SUBREAPER = 0x8914, 1, 36
+
+
+def give_up(reason):
+    required = os.environ.get("CI") == "true"
+    print(f"{'FAILED' if required else 'SKIPPED'}: the Codex tests cannot run here: {reason}", file=sys.stderr)
+    sys.exit(1 if required else 77)
+
+
+def require(what, command, **options):
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, **options)
+    except OSError as error:
+        give_up(f"{what} ({error}).")
+    if done.returncode:
+        give_up(f"{what} ({done.stderr.strip()}).")
+
+
+def isolate():
+    """Starts this program again in a network namespace of its own."""
+    if sys.platform != "linux":
+        give_up("they need Linux's network namespaces.")
+    network = os.readlink("/proc/self/ns/net")
+    if os.environ.get(ISOLATED, network) == network:
+        unshare = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
+        require("no network namespace can be made", [*unshare, "true"])
+        os.execvpe("unshare", [*unshare, sys.executable, *sys.argv], os.environ | {ISOLATED: network})
+    with socket.socket() as control:
+        fcntl.ioctl(control, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+    # Adopt whatever detaches itself, so that a lab can wait for it.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path, help="the control-room to test")
+    parser.add_argument("codex", help="the codex that package.json pins")
+    parser.add_argument("--measure", action="store_true", help="print what one task costs, and run no tests")
+    parser.add_argument("-k", dest="words", action="append", help="run only the tests with this in their name")
+    arguments = parser.parse_args()
+    codex = shutil.which(arguments.codex)
+    if not codex:
+        give_up(f"there is no Codex at {arguments.codex}; `npm install` in tests/codex fetches it.")
+    isolate()
+    Lab.binary, Lab.codex = arguments.binary.resolve(), Path(codex).absolute()
+    with Lab() as lab:
+        require("Codex does not start", ["codex", "--version"], cwd=lab.repo, env=lab.env)
+        require("Codex's sandbox does not work", ["codex", "sandbox", "--", "true"], cwd=lab.repo, env=lab.env)
+    if arguments.measure:
+        measure.report()
+        return 0
+    loader = unittest.TestLoader()
+    loader.testNamePatterns = [f"*{word}*" for word in arguments.words or [""]]
+    result = unittest.TextTestRunner(verbosity=2).run(loader.discover(str(Path(__file__).parent), "*_test.py"))
+    return 0 if result.wasSuccessful() and result.testsRun else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
