@@ -35,13 +35,14 @@ add_layer(git PUBLIC layer::domain PRIVATE external::libgit2)
 add_layer(engine PUBLIC layer::store layer::git)
 add_layer(commands PUBLIC layer::engine)
 add_layer(cli PUBLIC layer::commands PRIVATE CLI11::CLI11)
+add_layer(codex PUBLIC layer::cli PRIVATE Boost::headers)
 
 file(GLOB references CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} references/*.md)
 embed_files(control_room_engine SKILL.md AGENTS.block.md agents/openai.yaml ${references})
 target_compile_definitions(control_room_commands PRIVATE CONTROL_ROOM_VERSION="${PROJECT_VERSION}")
 
 add_executable(control-room src/main.cpp src/no_fault_points.cpp)
-target_link_libraries(control-room PRIVATE layer::cli external::runtime)
+target_link_libraries(control-room PRIVATE layer::codex external::runtime)
 
 if(BUILD_TESTING)
   enable_testing()

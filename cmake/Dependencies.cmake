@@ -8,6 +8,7 @@ find_package(fmt 8 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
 
 # find_c_library(MODULE VERSION HEADER CALL [extra link items for the archive...]) makes external::MODULE.
 function(find_c_library module version header call)

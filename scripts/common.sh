@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
   g++: make: cmake:cmake ninja-build:ninja ccache:ccache pkg-config:pkgconf git:git
   libgit2-dev:libgit2 libsqlite3-dev:sqlite libsodium-dev:libsodium libutf8proc-dev:utf8proc
-  libcli11-dev:cli11 nlohmann-json3-dev:nlohmann-json libfmt-dev:fmt libspdlog-dev:spdlog
+  libcli11-dev:cli11 nlohmann-json3-dev:nlohmann-json libfmt-dev:fmt libspdlog-dev:spdlog libboost-dev:boost
 )
 
 as_root() {

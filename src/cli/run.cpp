@@ -49,6 +49,10 @@ const commands::Command& require_command(std::string name) {
 
 }  // namespace
 
+std::string plain_text(const commands::Command& command, const commands::Reply& reply) {
+  return reply.body.is_null() ? "" : render(command.view, reply, {});
+}
+
 int run(std::vector<std::string> arguments) {
   if (arguments.empty()) arguments.emplace_back("help");
   // Until the words have been parsed, this guess decides how a usage error is printed.

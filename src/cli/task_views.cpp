@@ -10,6 +10,8 @@
 namespace control_room::cli {
 namespace {
 
+constexpr std::size_t longest_cell = 160;
+
 // "USER_INPUT_REQUESTED" gives "user input requested", and "desiredOutcome" gives "desired outcome".
 std::string in_words(std::string_view name) {
   std::string words;
@@ -32,16 +34,9 @@ std::string describe_wait(const Json& task) {
   const auto state = text_at(task, "state");
   if (member(task, "workspaceMissing") == true) return "its worktree is missing";
   if (member(task, "awaitingUser") == true) return "your answer 👉";
+  if (member(task, "briefPending") == true) return "its brief, which is not delivered yet";
   if (state == "REVIEW") return "your approval";
   return state == "BLOCKED" ? text_at(task, "blockedReason") : text_at(task, "waitingOn");
-}
-
-std::string shortened(std::string text) {
-  constexpr std::size_t longest = 160;
-  if (text.size() <= longest) return text;
-  text.resize(longest);
-  while (!sys::decode_utf8(text)) text.pop_back();
-  return text + "...";
 }
 
 Row task_row(const Json& task, const std::string& root) {
@@ -53,7 +48,7 @@ Row task_row(const Json& task, const std::string& root) {
           state_cell(task),
           {text_at(task, "semanticName")},
           {workspace.empty() ? "-" : workspace, Colour::Dim},
-          {shortened(describe_wait(task)), Colour::Yellow}};
+          {sys::shorten(describe_wait(task), longest_cell), Colour::Yellow}};
 }
 
 void show_notes(Page& page, const Json& packet) {
@@ -191,7 +186,7 @@ void show_log(Page& page, const Json& body) {
     rows.push_back({{std::move(time), Colour::Dim},
                     {text_at(entry, "taskId"), Colour::Bold},
                     {in_words(what), result.contains("error") ? Colour::Red : Colour::Plain},
-                    {shortened(describe_entry(entry)), Colour::Dim}});
+                    {sys::shorten(describe_entry(entry), longest_cell), Colour::Dim}});
   }
   page.table(rows);
   if (rows.empty()) page.line("Nothing has happened yet.");

@@ -78,7 +78,7 @@ void show_installation(Page& page, const Json& body) {
                           text_at(body, "skillPath"), text_at(body, "rulesPath")));
     if (updated) page.line("Restart Codex, then send `$control-room init` in your project.");
   } else {
-    page.line(updated ? "Removed the skill and its rule. Your projects' state is untouched."
+    page.line(updated ? "Removed the skill, its rule and its hooks. Your projects' state is untouched."
                       : "Nothing is installed.");
   }
   for (const auto& note : member(body, "notes")) page.line(note.get<std::string>(), Colour::Yellow);

@@ -25,7 +25,15 @@ engine::Site locate(const Invocation& call) {
                         call.value("--state-root"));
 }
 
-Project open_project(const Invocation& call, Access access) { return Project::require(locate(call), access); }
+Project open_project(const Invocation& call, Access access) {
+  auto project = Project::require(locate(call), access);
+  if (access == Access::Write && !call.caller.thread.empty() &&
+      project.store().find_turn(call.caller.thread).value_or(Turn{}).side_chat) {
+    throw Error("NOT_PERMITTED", "A side chat cannot change ControlRoom's state.",
+                "Ask in a top-level thread.");
+  }
+  return project;
+}
 
 std::optional<TaskId> find_named_task(const Invocation& call) {
   std::optional<TaskId> named;

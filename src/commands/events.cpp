@@ -12,6 +12,8 @@
 #include "control_room/engine/settlement.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
+#include "handover.hpp"
+#include "hook_settings.hpp"
 
 namespace control_room::commands {
 namespace {
@@ -24,8 +26,6 @@ constexpr std::string_view request_option = "--user-request-id";
 std::string_view option_of(const FieldSpec& field, Form form) {
   return form == Form::Everyday && !field.everyday_option.empty() ? field.everyday_option : field.option;
 }
-
-bool is_approval(EventKind kind) { return kind == EventKind::Approve || kind == EventKind::ApproveAndPause; }
 
 Option to_option(const FieldSpec& field, Form form) {
   constexpr std::array<std::string_view, 7> value_names{"TEXT", "TEXT", "T", "N", "", "", "PATH"};
@@ -46,7 +46,7 @@ std::string workspace_path(Project& project, const Task& task, const std::string
              : given;
 }
 
-// Another task's agent is not the user.
+// Without hooks we cannot tell who is speaking, but another task's agent is not the user.
 void require_right_to_approve(Project& project, const Task& task, const Caller& caller) {
   if (caller.thread.empty() || caller.thread == task.thread_id ||
       caller.thread == project.record().console_thread)
@@ -57,7 +57,7 @@ void require_right_to_approve(Project& project, const Task& task, const Caller& 
 
 engine::Submission submit(Project& project, const Invocation& call, const EventSpec& spec, Form form) {
   const auto task = require_task(project, call);
-  if (is_approval(spec.kind)) require_right_to_approve(project, task, call.caller);
+
   Event event{spec.kind, task.id};
   for (const auto& field : spec.fields) {
     const auto option = option_of(field, form);
@@ -65,6 +65,13 @@ engine::Submission submit(Project& project, const Invocation& call, const EventS
     const auto given = field.type == FieldType::Path ? workspace_path(project, task, call.value(option))
                                                      : call.value(option);
     event.payload[std::string(field.key)] = require_field(field, option, given);
+  }
+  if (const auto turn = needs_user(spec.kind) ? project.store().find_turn(call.caller.thread) : std::nullopt;
+      turn && hooks_are_registered()) {
+    require_user(*turn, call.caller.thread, spec.kind, task);
+    event.payload["userRequestId"] = turn->id;
+  } else if (is_approval(spec.kind)) {
+    require_right_to_approve(project, task, call.caller);
   }
   const auto key = call.has(key_option) ? require_line(key_option, call.value(key_option), limits::key) : "";
   return engine::submit(project, event, key, call.caller.thread);
@@ -140,7 +147,8 @@ Reply record_and_settle(const Invocation& call, const EventSpec& spec) {
   }
   Json body{{"result", std::move(result)},
             {"task", engine::describe_task(project, project.store().require_task(request.task))}};
-  body.update(engine::describe_settlement(project, settlement, titles_for(call)));
+  body.update(engine::describe_settlement(project, settlement));
+  hand_over(project, call.caller, titles_for(call), body);
   return {std::move(body), std::move(failure)};
 }
 

@@ -12,6 +12,7 @@
 #include "control_room/sys/process.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
+#include "hook_settings.hpp"
 
 namespace control_room::commands {
 namespace {
@@ -25,13 +26,16 @@ using Files = std::map<std::string, std::string>;
 
 struct Manifest {
   Files hashes;
-  std::set<std::string> folders;  // those that we had to create
+  std::set<std::string> folders;            // those that we had to create
+  std::optional<std::string> hooks_before;  // the user's hooks.json, byte for byte, if they had one
 };
 
 Manifest load_manifest(const fs::path& home) {
   const auto stored = Json::parse(sys::find_file_text(home / manifest_file).value_or(""), nullptr, false);
   if (!stored.is_object()) return {};
-  return {stored.value("files", Files()), stored.value("folders", std::set<std::string>())};
+  return {stored.value("files", Files()), stored.value("folders", std::set<std::string>()),
+          stored.value("hooksBefore", Json()).is_string() ? std::optional(text_at(stored, "hooksBefore"))
+                                                          : std::nullopt};
 }
 
 // Empty if the PATH leads to another binary or to none.
@@ -74,6 +78,21 @@ bool is_as_installed(const fs::path& home, const Manifest& manifest, const std::
   return text && manifest.hashes.contains(name) && manifest.hashes.at(name) == sys::sha256_hex(*text);
 }
 
+// If the user has not touched the file since, they get back the very bytes that they had.
+bool unregister_hooks(const Manifest& manifest) {
+  const auto text = sys::find_file_text(hooks_file());
+  if (!text || without_our_hooks(*text) == text) return false;
+  const auto rest = without_our_hooks(*text);
+  if (rest != without_our_hooks(with_our_hooks(manifest.hooks_before))) {
+    sys::replace_file(hooks_file(), rest);
+  } else if (manifest.hooks_before) {
+    sys::replace_file(hooks_file(), *manifest.hooks_before);
+  } else {
+    fs::remove(hooks_file());
+  }
+  return true;
+}
+
 void refuse_others_files(const fs::path& home, const Manifest& manifest, const Files& files) {
   const auto refusal = [](const fs::path& path) {
     return Error("NOT_OURS", path.string() + " exists, and `control-room install` did not write it.",
@@ -97,9 +116,12 @@ Reply install(const Invocation& /*call*/) {
   const auto old = load_manifest(home);
   const auto files = plan_files();
   refuse_others_files(home, old, files);
+  const auto hooks = sys::find_file_text(hooks_file());
+  const auto wanted_hooks = with_our_hooks(hooks);
   sys::create_private_folders(home);
 
-  Manifest manifest{.folders = old.folders};
+  Manifest manifest{.folders = old.folders,
+                    .hooks_before = hooks_are_registered() ? old.hooks_before : hooks};
   std::vector<std::string> written;
   std::vector<std::string> notes;
   for (const auto& [name, text] : files) {
@@ -119,8 +141,17 @@ Reply install(const Invocation& /*call*/) {
   for (const auto& [name, hash] : old.hashes) {
     if (!files.contains(name) && is_as_installed(home, old, name)) fs::remove(home / name);
   }
-  sys::replace_file(home / manifest_file,
-                    to_text({{"files", manifest.hashes}, {"folders", manifest.folders}}) + "\n");
+  sys::replace_file(
+      home / manifest_file,
+      to_text({{"files", manifest.hashes},
+               {"folders", manifest.folders},
+               {"hooksBefore", manifest.hooks_before ? Json(*manifest.hooks_before) : Json()}}) +
+          "\n");
+  if (hooks != wanted_hooks) {
+    sys::replace_file(hooks_file(), wanted_hooks);
+    written.push_back(hooks_file().string());
+    notes.emplace_back(how_to_trust_hooks);
+  }
 
   if (find_self_on_path().empty())
     notes.push_back("This binary is not on the PATH, so the skill calls it as " +
@@ -129,6 +160,7 @@ Reply install(const Invocation& /*call*/) {
            {"updated", !written.empty()},
            {"skillPath", (home / skill_folder).parent_path().string()},
            {"rulesPath", (home / rules_file).string()},
+           {"hooksPath", hooks_file().string()},
            {"files", written},
            {"notes", notes}}};
 }
@@ -138,6 +170,7 @@ Reply uninstall(const Invocation& /*call*/) {
   const auto manifest = load_manifest(home);
   std::vector<std::string> removed;
   std::vector<std::string> notes;
+  if (unregister_hooks(manifest)) removed.push_back(hooks_file().string());
   for (const auto& [name, hash] : manifest.hashes) {
     if (is_as_installed(home, manifest, name)) {
       fs::remove(home / name);

@@ -2,8 +2,10 @@
 #include "context.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/outbox.hpp"
 #include "control_room/engine/registry.hpp"
 #include "handlers.hpp"
+#include "handover.hpp"
 
 namespace control_room::commands {
 namespace {
@@ -17,19 +19,14 @@ std::string require_thread(const Invocation& call) {
 Reply make_task(const Invocation& call, const std::string& thread) {
   const auto name = require_name(call.value("NAME"));
   auto project = open_project(call, Access::Write);
-  const auto registration = engine::register_task(project, thread, name, Exclusions::Adopt);
-  auto updates = engine::take_title_updates(project, titles_for(call));
-  if (!thread.empty() && (registration.created || registration.adopted)) {
-    const auto later = std::find_if(updates.begin(), updates.end(), [&](const Json& update) {
-      return TaskId::require(text_at(update, "taskId")) > registration.task.id;
-    });
-    updates.insert(later, engine::describe_title(registration.task));
-  }
-  return {{{"created", registration.created},
-           {"adoptedExclusion", registration.adopted},
-           {"task", engine::describe_task(project, registration.task)},
-           {"nextStep", next_step(registration.task)},
-           {"titleUpdates", std::move(updates)}}};
+  const auto registration =
+      engine::register_task(project, thread, name, Exclusions::Adopt, engine::Titles::StayDue);
+  Json body{{"created", registration.created},
+            {"adoptedExclusion", registration.adopted},
+            {"task", engine::describe_task(project, registration.task)},
+            {"nextStep", next_step(registration.task)}};
+  hand_over(project, call.caller, titles_for(call), body);
+  return {std::move(body)};
 }
 
 Json keep_out(Project& project, const std::string& thread, const std::string& reason) {
@@ -61,7 +58,9 @@ Reply register_thread(const Invocation& call) {
   const auto name = require_name(call.value("--name"));
   auto project = open_project(call, Access::Write);
   const auto registration =
-      engine::register_task(project, thread, name, adopt == "true" ? Exclusions::Adopt : Exclusions::Respect);
+      engine::register_task(project, thread, name, adopt == "true" ? Exclusions::Adopt : Exclusions::Respect,
+                            engine::Titles::Handed);
+  if (engine::can_deliver(project)) engine::dispatch_courier(project, engine::Errand::Deliver);
   Json body{{"created", registration.created}, {"adoptedExclusion", registration.adopted}};
   body.update(engine::describe_task(project, registration.task));
   return {std::move(body)};
@@ -80,7 +79,7 @@ std::optional<Reply> leave_without_task(const Invocation& call) {
   auto body = keep_out(project, call.caller.thread,
                        call.has("--reason") ? call.value("--reason") : "Left by request");
   body["result"] = {{"action", "EXCLUDED"}, {"excluded", true}, {"task", nullptr}};
-  body["titleUpdates"] = engine::take_title_updates(project, titles_for(call));
+  hand_over(project, call.caller, titles_for(call), body);
   return Reply{std::move(body)};
 }
 

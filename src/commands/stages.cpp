@@ -4,6 +4,7 @@
 #include "control_room/engine/settlement.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
+#include "handover.hpp"
 
 namespace control_room::commands {
 namespace {
@@ -16,6 +17,12 @@ Json describe_applied(const engine::Settlement& settlement) {
   auto results = Json::array();
   for (const auto& entry : settlement.applied) results.push_back(entry.result);
   return {{"processedCount", settlement.applied.size()}, {"results", std::move(results)}};
+}
+
+Json describe_and_hand_over(Project& project, const Invocation& call, const engine::Settlement& settlement) {
+  auto body = engine::describe_settlement(project, settlement);
+  hand_over(project, call.caller, Titles::Handed, body);
+  return body;
 }
 
 Json with_keys(Json body, const Json& source, std::initializer_list<const char*> keys) {
@@ -43,7 +50,7 @@ Reply land_one(const Invocation& call, Patience patience) {
   task = project.store().require_task(task.id);
   if (task.state == TaskState::Approved)
     throw Error("NOT_FINISHED", sys::join(settlement.warnings, " "), next_step(task));
-  const auto report = engine::describe_settlement(project, settlement, Titles::Handed);
+  const auto report = describe_and_hand_over(project, call, settlement);
   if (report.at("completions").empty() && !is_finished()) throw not_approved();
   auto completion = report.at("completions").empty() ? Json{{"task", engine::describe_task(project, task)},
                                                             {"committed", false},
@@ -53,7 +60,7 @@ Reply land_one(const Invocation& call, Patience patience) {
                                                             {"leftUncommitted", Json::array()},
                                                             {"alreadyCommitted", true}}
                                                      : report.at("completions").back();
-  return {with_keys(std::move(completion), report, {"warnings", "titleUpdates"})};
+  return {with_keys(std::move(completion), report, {"warnings", "titleUpdates", "leftForCaller"})};
 }
 
 }  // namespace
@@ -61,7 +68,7 @@ Reply land_one(const Invocation& call, Patience patience) {
 Reply settle(const Invocation& call) {
   auto project = open_project(call, Access::Write);
   const auto settlement = engine::settle(project, {.narrate = call.narrate});
-  auto body = engine::describe_settlement(project, settlement, Titles::Handed);
+  auto body = describe_and_hand_over(project, call, settlement);
   body["processed"] = describe_applied(settlement);
   const auto moment = project.store().begin(Access::Read);
   body["queue"] = engine::describe_tasks(project, project.store().load_queue());
@@ -71,7 +78,7 @@ Reply settle(const Invocation& call) {
 Reply process(const Invocation& call) {
   auto project = open_project(call, Access::Write);
   auto body = describe_applied(engine::settle(project, {.stage = Stage::Requests}));
-  body["titleUpdates"] = engine::take_title_updates(project, Titles::Handed);
+  hand_over(project, call.caller, Titles::Handed, body);
   return {std::move(body)};
 }
 
@@ -79,9 +86,10 @@ Reply activate_next(const Invocation& call) {
   auto project = open_project(call, Access::Write);
   const auto settlement =
       engine::settle(project, {.stage = Stage::Start, .patience = Patience::Wait, .narrate = call.narrate});
-  const auto report = engine::describe_settlement(project, settlement, Titles::Handed);
-  return {with_keys(report.at("activation"), report,
-                    {"isolatedActivations", "isolatedCancellations", "warnings", "titleUpdates"})};
+  const auto report = describe_and_hand_over(project, call, settlement);
+  return {with_keys(
+      report.at("activation"), report,
+      {"isolatedActivations", "isolatedCancellations", "warnings", "titleUpdates", "leftForCaller"})};
 }
 
 Reply commit_approved(const Invocation& call) { return land_one(call, Patience::Wait); }

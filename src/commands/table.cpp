@@ -34,7 +34,7 @@ std::vector<Command> build_table() {
     {"init", Group::Project, Consent, View::Init, "Set up this repository, or repair and relink it", {"init", "init --base-branch trunk"},
      {{"--control-room-thread", "ID", "The Codex thread to use as the console"},
       {"--base-branch", "B", "Where approved work lands; by default, the branch checked out"}}, init},
-    {"install", Group::Project, Consent, View::Installation, "Add the skill and its allow rule to Codex", {"install"}, {}, install},
+    {"install", Group::Project, Consent, View::Installation, "Add the skill, its allow rule and its hooks to Codex", {"install"}, {}, install},
     {"uninstall", Group::Project, Consent, View::Installation, "Take back what install added", {"uninstall"}, {}, uninstall},
     {"doctor", Group::Project, Read, View::Doctor, "Check everything, and say how to mend what is wrong", {"doctor"}, {}, doctor},
     {"clean", Group::Project, Consent, View::Clean, "List the leftovers and saved refs, or delete them", {"clean", "clean T3 --delete"},

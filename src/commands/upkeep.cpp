@@ -11,6 +11,7 @@
 #include "control_room/engine/setup.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
+#include "hook_settings.hpp"
 #include "installation.hpp"
 
 namespace control_room::commands {
@@ -84,7 +85,7 @@ Reply install_routing(const Invocation& call) {
 }
 
 Reply doctor(const Invocation& call) {
-  std::vector<engine::Finding> findings{engine::diagnose_git(), diagnose_installation()};
+  std::vector<engine::Finding> findings{engine::diagnose_git(), diagnose_installation(), diagnose_hooks()};
   try {
     const auto more = engine::diagnose_project(locate(call));
     findings.insert(findings.end(), more.begin(), more.end());

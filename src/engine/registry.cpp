@@ -38,7 +38,7 @@ Membership load_membership(Project& project, const std::string& thread) {
 }
 
 Registration register_task(Project& project, const std::string& thread, const std::string& name,
-                           Exclusions exclusions) {
+                           Exclusions exclusions, Titles title) {
   if (project.site().in_foreign_worktree) {
     throw Error("FOREIGN_WORKTREE", "This folder is in a worktree that ControlRoom did not make.",
                 "Register from " + project.root().string() + "; in Codex, use Hand off > Local first.");
@@ -66,7 +66,7 @@ Registration register_task(Project& project, const std::string& thread, const st
     project.save([&](store::ProjectRecord& record) { task.id.number = record.next_task.number++; });
   }
   store.save(task);
-  store.mark_title_handed(task);
+  if (title == Titles::Handed) store.mark_title_handed(task);
   log(project, task, membership.task ? "READOPTED" : "REGISTERED");
   transaction.commit();
   return {task, !membership.task, adopted};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "control_room/engine/outbox.hpp"
 #include "control_room/git/move.hpp"
 #include "control_room/git/worktrees.hpp"
 #include "control_room/sys/text.hpp"
@@ -147,6 +148,11 @@ void release(Job& job) {
     return job.save([](Ledger&, Task& task) {
       if (task.duty == Duty::Release) task.duty = Duty::None;
     });
+  }
+  if (is_still_in_turn(job.project, job.task)) {
+    throw Error("TURN_IN_PROGRESS",
+                "Its Codex turn is still running, so its workspace is released when that ends.",
+                "If that turn is long over, run `control-room cancel " + job.task.id.text() + "` again.");
   }
   job.task.mode == WorkspaceMode::Shared ? release_checkout(job) : release_worktree(job);
 }

@@ -66,6 +66,7 @@ Json describe(Project& project, const Task& task, Waits& waits) {
   add("workspacePath", text_or_null(workspace));
   add("approvedCommit", text_or_null(task.approved_commit.hex));
   add("committedCommit", text_or_null(task.landed_commit.hex));
+  if (task.pending_brief != 0) add("briefPending", true);
   if (project.has_lost_worktree(task)) add("workspaceMissing", true);
   return described;
 }
@@ -127,11 +128,9 @@ Json describe_brief(Project& project, const Task& task) {
   const bool needs_model = !task.thread_id.empty() && packet.at("baseline").is_null();
   const auto workspace = project.workspace_of(task).string();
   const auto instruction = fmt::format(
-      "$control-room activation brief, not a user's message: {} is running. {}Implement the agreed plan, "
-      "changing "
-      "files only in {}. Do not stage, commit or switch branch. When it is verified, run `control-room "
-      "review`.",
-      task.id.text(),
+      "{}{}, not a user's message: {} is running. {}Implement the agreed plan, changing files only in {}. "
+      "Do not stage, commit or switch branch. When it is verified, run `control-room review`.",
+      brief_opening, task.pending_brief == 0 ? "" : fmt::format(" {}", task.pending_brief), task.id.text(),
       needs_model ? "Before any edit, record its mental model with `control-room model`. " : "", workspace);
   return {{"taskId", task.id.text()},
           {"threadId", text_or_null(task.thread_id)},

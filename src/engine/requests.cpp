@@ -63,6 +63,17 @@ void record_side_effects(Project& project, const Event& event, const Task& task,
   }
 }
 
+// An agent whose task is stopped from elsewhere may go on writing files until its turn ends.
+void note_turn_in_progress(Project& project, const store::LogEntry& entry, const Task& task,
+                           std::string_view action) {
+  auto turn = project.store().find_turn(task.thread_id);
+  if (!turn || !turn->open || !task.has_workspace) return;
+  if (action == "CANCELED" || action == "BLOCKED") turn->must_end = entry.caller != task.thread_id;
+  // Canceling again is the way out if Codex never reports the turn's end.
+  if (action == "RESUMED" || action == "CANCELLATION_ALREADY_RECORDED") turn->must_end = false;
+  project.store().save_turn(task.thread_id, *turn);
+}
+
 Json describe_details(Project& project, const Event& event, const Task& task) {
   const auto given = [&](const char* key) { return text_or_null(field_text(event.payload, key)); };
   switch (event.kind) {
@@ -112,6 +123,7 @@ Json apply_one(Project& project, const store::LogEntry& entry, const Findings& f
   store.save(std::move(ledger).finish());
   const auto task = store.require_task(entry.task);
   record_side_effects(project, event, task, findings.reviewed_files);
+  note_turn_in_progress(project, entry, task, action);
   Json result{{"eventKey", entry.key}, {"action", action}, {"task", describe_task(project, task)}};
   result.update(describe_details(project, event, task));
   return result;

@@ -17,8 +17,7 @@ const char* explain_idle(Project& project, const Settlement& settlement) {
 
 class Report {
  public:
-  Report(Project& project, const Settlement& settlement, Titles titles)
-      : project_(project), titles_(titles), warnings_(settlement.warnings) {
+  Report(Project& project, const Settlement& settlement) : project_(project), warnings_(settlement.warnings) {
     for (const auto& entry : settlement.outcomes) add(entry, project.store().require_task(entry.task));
     if (activation_.is_null())
       activation_ = {{"activated", false}, {"reason", explain_idle(project, settlement)}};
@@ -61,10 +60,10 @@ class Report {
 
   void add_activation(const store::LogEntry& entry, const Task& task) {
     if (!task.has_workspace) return;
-    const bool caller_sends = titles_ == Titles::Handed && !task.thread_id.empty();
+
     Json activation{{"activated", true},
                     {"activationId", entry.sequence},
-                    {"sender", caller_sends ? Json("caller") : Json()},
+
                     {"task", describe_task(project_, task)},
                     {"executionBrief", describe_brief(project_, task)}};
     activation.update(entry.result);
@@ -90,7 +89,7 @@ class Report {
   }
 
   Project& project_;
-  Titles titles_;
+
   std::vector<std::string> warnings_;
   Json completions_ = Json::array();
   Json activation_;
@@ -100,10 +99,8 @@ class Report {
 
 }  // namespace
 
-Json describe_settlement(Project& project, const Settlement& settlement, Titles titles) {
-  auto described = Report(project, settlement, titles).finish(settlement.settled);
-  described["titleUpdates"] = take_title_updates(project, titles);
-  return described;
+Json describe_settlement(Project& project, const Settlement& settlement) {
+  return Report(project, settlement).finish(settlement.settled);
 }
 
 }  // namespace control_room::engine

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/outbox.hpp"
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/reports.hpp"
 #include "control_room/git/commits.hpp"
@@ -183,6 +184,8 @@ std::string find_checkout_obstacle(Project& project, git::Repository& repository
   const bool unborn = git::find_ref(repository, project.base().ref()).empty();
   for (const auto& task : engaged) {
     const bool holds = task.has_workspace && task.mode == WorkspaceMode::Shared;
+    if (holds && is_still_in_turn(project, task))
+      return task.id.text() + "'s Codex turn is still running in the shared checkout";
     if (holds && unborn && task.state == TaskState::Blocked) {
       return task.id.text() +
              " is blocked in the shared checkout, and nothing can move before the first commit; resume or "

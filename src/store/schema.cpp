@@ -23,12 +23,14 @@ CREATE TABLE project(root TEXT NOT NULL, console_thread TEXT, base_branch TEXT N
 CREATE TABLE task(number INTEGER PRIMARY KEY, name TEXT NOT NULL, thread TEXT UNIQUE, state TEXT NOT NULL,
   prior_state, blocked_reason, awaiting_user, queue_position, queued_position, obstacle, isolated, has_workspace,
   base_commit, approved_commit, landed_commit, proposed_subject, includes_preexisting, conflicted, duty,
-  duty_event, interrupted, pending_brief, waits, handed_title, title_stale);
+  duty_event, interrupted, pending_brief, sent_brief, waits, handed_title, title_stale, title_unsent);
 CREATE INDEX task_state ON task(state);
 CREATE INDEX task_order ON task(queue_position, queued_position) WHERE queue_position > 0;
 CREATE INDEX task_ready ON task(queue_position) WHERE queued_position > 0 AND waits = 0;
 CREATE INDEX task_engaged ON task(number) WHERE has_workspace + duty + interrupted > 0;
 CREATE INDEX task_retitled ON task(number) WHERE title_stale = 1;
+CREATE INDEX task_unsent ON task(number) WHERE title_unsent = 1;
+CREATE TABLE thread(id TEXT PRIMARY KEY, turn TEXT) WITHOUT ROWID;
 CREATE TABLE dependency(task INTEGER, needs INTEGER, PRIMARY KEY(task, needs)) WITHOUT ROWID;
 CREATE INDEX dependents ON dependency(needs);
 CREATE TABLE document(task INTEGER, kind TEXT, number INTEGER, body TEXT, PRIMARY KEY(task, kind, number));

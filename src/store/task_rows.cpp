@@ -1,5 +1,6 @@
-// Tasks as rows. Two columns are derived, and kept current here: `waits` (a dependency is not done) and
-// `title_stale` (the title may differ from the one last handed out).
+// Tasks as rows. Three columns are derived, and kept current here: `waits` (a dependency is not done),
+// `title_stale` (the title may differ from the one last handed out) and `title_unsent` (from the one we last
+// sent).
 #include <algorithm>
 
 #include "control_room/domain/titles.hpp"
@@ -13,7 +14,7 @@ constexpr std::string_view columns =
     "number, name, thread, state, prior_state, blocked_reason, awaiting_user, queue_position, "
     "queued_position, "
     "obstacle, isolated, has_workspace, base_commit, approved_commit, landed_commit, proposed_subject, "
-    "includes_preexisting, conflicted, duty, duty_event, interrupted, pending_brief";
+    "includes_preexisting, conflicted, duty, duty_event, interrupted, pending_brief, sent_brief";
 
 Task read_task(const Query& row) {
   Task task{
@@ -39,8 +40,9 @@ Task read_task(const Query& row) {
       .duty_event = row.integer(19),
       .interrupted = row.integer(20) != 0,
       .pending_brief = row.integer(21),
+      .sent_brief = row.integer(22),
   };
-  const auto dependencies = row.text(22);
+  const auto dependencies = row.text(23);
   for (const auto number : sys::split(dependencies, ','))
     task.dependencies.push_back(TaskId::require(number));
   std::sort(task.dependencies.begin(), task.dependencies.end());
@@ -133,18 +135,22 @@ bool Store::has_queued_tasks() {
 
 void Store::save(const Task& task) {
   const auto before = find_task(task.id);
-  database_->execute("REPLACE INTO task(" + std::string(columns) +
-                         ", waits, handed_title, title_stale) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, "
-                         "?10, ?11, ?12, ?13, ?14, ?15, "
-                         "?16, ?17, ?18, ?19, ?20, ?21, ?22, ifnull(max(waits), 0), max(handed_title), "
-                         "?3 IS NOT NULL AND max(handed_title) IS NOT ?23 FROM task WHERE number = ?1",
-                     task.id.number, task.name, task.thread_id, name_of(task.state),
-                     task.prior_state ? name_of(*task.prior_state) : "", task.blocked_reason,
-                     task.awaiting_user, task.queue_position, task.queued_position, task.obstacle,
-                     task.mode == WorkspaceMode::Isolated, task.has_workspace, task.base_commit.hex,
-                     task.approved_commit.hex, task.landed_commit.hex, task.proposed_subject,
-                     task.includes_preexisting, task.conflicted, static_cast<int>(task.duty), task.duty_event,
-                     task.interrupted, task.pending_brief, title_of(task));
+  const bool retitled = !before || title_of(*before) != title_of(task);
+  database_->execute(
+      "REPLACE INTO task(" + std::string(columns) +
+          ", waits, handed_title, title_stale, title_unsent) "
+          "SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, "
+          "?21, "
+          "?22, ?23, ifnull(max(waits), 0), max(handed_title), ?3 IS NOT NULL AND max(handed_title) IS NOT "
+          "?24, "
+          "ifnull(max(title_unsent), 0) OR (?25 AND ?3 IS NOT NULL AND EXISTS(SELECT 1 FROM thread)) "
+          "FROM task WHERE number = ?1",
+      task.id.number, task.name, task.thread_id, name_of(task.state),
+      task.prior_state ? name_of(*task.prior_state) : "", task.blocked_reason, task.awaiting_user,
+      task.queue_position, task.queued_position, task.obstacle, task.mode == WorkspaceMode::Isolated,
+      task.has_workspace, task.base_commit.hex, task.approved_commit.hex, task.landed_commit.hex,
+      task.proposed_subject, task.includes_preexisting, task.conflicted, static_cast<int>(task.duty),
+      task.duty_event, task.interrupted, task.pending_brief, task.sent_brief, title_of(task), retitled);
 
   if (task.dependencies != (before ? before->dependencies : std::vector<TaskId>())) {
     database_->execute("DELETE FROM dependency WHERE task = ?", task.id.number);
@@ -160,11 +166,14 @@ void Store::save(const Task& task) {
 
 void Store::save(const Changes& changes) {
   for (const auto& task : changes.tasks) save(task);
+  const bool we_send_titles = !changes.placements.empty() && has_seen_hooks();
   for (const auto& placement : changes.placements) {
     database_->execute(
         "UPDATE task SET queue_position = ?2, queued_position = ?3, "
-        "title_stale = title_stale OR (thread IS NOT NULL AND queued_position <> ?3) WHERE number = ?1",
-        placement.task.number, placement.queue_position, placement.queued_position);
+        "title_stale = title_stale OR (thread IS NOT NULL AND queued_position <> ?3), "
+        "title_unsent = title_unsent OR (thread IS NOT NULL AND queued_position <> ?3 AND ?4) WHERE number = "
+        "?1",
+        placement.task.number, placement.queue_position, placement.queued_position, we_send_titles);
   }
   for (const auto& [id, notes] : changes.notes) save_notes(id, notes);
 }
@@ -177,6 +186,14 @@ std::vector<Task> Store::load_retitled_tasks() {
                               title_of(task)) != 0;
   });
   return tasks;
+}
+
+std::vector<Task> Store::load_tasks_with_unsent_titles() {
+  return select_tasks(*database_, "title_unsent = 1 ORDER BY number");
+}
+
+void Store::mark_title_sent(TaskId id) {
+  database_->execute("UPDATE task SET title_unsent = 0 WHERE number = ?", id.number);
 }
 
 void Store::mark_title_handed(const Task& task) {

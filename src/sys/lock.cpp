@@ -11,6 +11,7 @@
 
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/error.hpp"
+#include "control_room/sys/process.hpp"
 
 namespace control_room::sys {
 namespace {
@@ -50,8 +51,7 @@ std::optional<FileLock> FileLock::acquire(const fs::path& file, std::chrono::mil
 std::string FileLock::holder(const fs::path& file) {
   const auto text = find_file_text(file).value_or("");
   const auto process = std::atoi(text.c_str() + std::min(text.size(), text.find(' ')));
-  const bool alive = process > 0 && (kill(process, 0) == 0 || errno == EPERM);
-  return alive ? text.substr(0, text.find('\n')) : "";
+  return is_running(process) ? text.substr(0, text.find('\n')) : "";
 }
 
 void FileLock::announce(std::string_view activity) const {

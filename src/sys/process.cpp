@@ -59,8 +59,10 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
   return pointers;
 }
 
+enum class Tie { Attached, Detached };
+
 // Uses fork, not posix_spawn, because only the child itself can take its guard lock.
-pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
+pid_t spawn(const Command& command, const std::array<int, 3>& streams, Tie tie = Tie::Attached) {
   const auto program = find_program(command.arguments.front());
   if (!program) {
     throw Error("PROGRAM_MISSING", "Cannot find `" + command.arguments.front() + "` on the PATH.",
@@ -74,6 +76,7 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
   const pid_t child = fork();
   if (child < 0) throw Error::from_errno("start", program->string());
   if (child > 0) return child;
+  if (tie == Tie::Detached && (setsid() < 0 || fork() != 0)) _exit(0);
 
   for (std::size_t stream = 0; stream < streams.size(); ++stream)
     dup2(streams[stream], static_cast<int>(stream));
@@ -137,6 +140,46 @@ Finished run(const Command& command) {
   finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   diagnose("exit", std::to_string(finished.status));
   return finished;
+}
+
+void start_detached(const Command& command) {
+  diagnose("detach", join(command.arguments, " "));
+  const auto nothing = Descriptor::open("/dev/null", O_RDWR);
+  waitpid(spawn(command, {nothing.number(), nothing.number(), nothing.number()}, Tie::Detached), nullptr, 0);
+}
+
+Conversation::Conversation(const Command& command) {
+  std::signal(SIGPIPE, SIG_IGN);
+  Pipe in = open_pipe();
+  Pipe out = open_pipe();
+  child_ = spawn(command,
+                 {in.reader.number(), out.writer.number(), Descriptor::open("/dev/null", O_RDWR).number()});
+  input_ = std::move(in.writer);
+  output_ = std::move(out.reader);
+}
+
+Conversation::~Conversation() {
+  input_ = {};
+  output_ = {};
+  waitpid(child_, nullptr, 0);
+}
+
+void Conversation::write_line(const std::string& line) {
+  if (!input_.write_all(line + "\n")) throw Error::from_errno("write to", "a child process");
+}
+
+std::string Conversation::read_line() {
+  while (unread_.find('\n') == std::string::npos) {
+    if (!output_.read_some(unread_))
+      throw Error("PROGRAM_FAILED", "A child process ended before it answered.", "Try again.");
+  }
+  auto line = unread_.substr(0, unread_.find('\n'));
+  unread_.erase(0, line.size() + 1);
+  return line;
+}
+
+bool is_running(std::int64_t process) {
+  return process > 0 && (kill(static_cast<pid_t>(process), 0) == 0 || errno == EPERM);
 }
 
 std::optional<std::string> find_variable(const char* name) {

@@ -121,6 +121,12 @@ std::string join(const std::vector<std::string>& items, std::string_view separat
   return joined;
 }
 
+std::string shorten(std::string text, std::size_t most_bytes) {
+  if (text.size() <= most_bytes) return text;
+  while (most_bytes > 0 && (static_cast<unsigned char>(text[most_bytes]) & 0xC0) == 0x80) --most_bytes;
+  return text.erase(most_bytes) + "...";
+}
+
 std::string abbreviate_list(const std::vector<std::string>& items) {
   constexpr std::size_t most = 10;
   std::vector<std::string> shown;

@@ -36,6 +36,10 @@ enum class EventKind {
   Resolve,
 };
 
+inline bool is_approval(EventKind kind) {
+  return kind == EventKind::Approve || kind == EventKind::ApproveAndPause;
+}
+
 struct Event {
   EventKind kind = EventKind::Enqueue;
   TaskId task;

@@ -54,6 +54,7 @@ struct Task {
   std::int64_t duty_event = 0;     // the sequence number of the request behind the duty
   bool interrupted = false;        // a Git step has recorded its intent but not its result
   std::int64_t pending_brief = 0;  // the activation whose brief may not have arrived
+  std::int64_t sent_brief = 0;     // the last one that was given to a sender
 
   // Running, in review or approved: no one else may have its workspace.
   [[nodiscard]] bool is_at_work() const;

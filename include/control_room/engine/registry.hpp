@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "control_room/engine/project.hpp"
+#include "control_room/engine/reports.hpp"
 
 namespace control_room::engine {
 
@@ -29,7 +29,7 @@ struct Registration {
 
 // An empty `thread` makes a task that has none. A thread that has a task gets that one back.
 Registration register_task(Project& project, const std::string& thread, const std::string& name,
-                           Exclusions exclusions);
+                           Exclusions exclusions, Titles title);
 // For a thread with no task. False if it was excluded already.
 bool exclude_thread(Project& project, const std::string& thread, const std::string& reason);
 

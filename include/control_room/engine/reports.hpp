@@ -6,6 +6,9 @@
 
 namespace control_room::engine {
 
+// How the hook knows a brief. The activation's ID follows.
+inline constexpr std::string_view brief_opening = "$control-room activation brief";
+
 Json describe_task(Project& project, const Task& task);
 Json describe_tasks(Project& project, const std::vector<Task>& tasks);
 Json describe_packet(Project& project, const Task& task);

@@ -40,7 +40,7 @@ struct Settlement {
 
 Settlement settle(Project& project, const SettleOptions& options);
 
-// The keys of `settle` other than `processed` and `queue`.
-Json describe_settlement(Project& project, const Settlement& settlement, Titles titles);
+// What the Git steps came to, as keys of `settle`.
+Json describe_settlement(Project& project, const Settlement& settlement);
 
 }  // namespace control_room::engine

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "control_room/domain/ledger.hpp"
+#include "control_room/domain/turn.hpp"
 #include "control_room/store/database.hpp"
 #include "control_room/store/event_log.hpp"
 #include "control_room/sys/json.hpp"
@@ -71,6 +72,13 @@ class Store final : public Records {
   // Tasks with a thread whose title differs from the one last handed out, by number.
   std::vector<Task> load_retitled_tasks();
   void mark_title_handed(const Task& task);
+  // Those whose title has changed since we ourselves last sent it. None until hooks have been seen.
+  std::vector<Task> load_tasks_with_unsent_titles();
+  void mark_title_sent(TaskId id);
+
+  std::optional<Turn> find_turn(const std::string& thread);
+  void save_turn(const std::string& thread, const Turn& turn);
+  bool has_seen_hooks();
 
   Notes load_notes(TaskId id) override;
   // A JSON value that belongs to a task; null if there is none. Saving null removes it.

@@ -1,11 +1,13 @@
 // The one way to start a child process: an argument list, an explicit folder, and no shell.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "control_room/sys/descriptor.hpp"
 #include "control_room/sys/files.hpp"
 
 namespace control_room::sys {
@@ -28,6 +30,28 @@ struct Finished {
 };
 
 Finished run(const Command& command);
+// In a session of its own and with no output, so that it outlives us and whoever interrupts us.
+void start_detached(const Command& command);
+
+// A child that answers line by line. Dropping it closes the child's input and waits for it to end.
+class Conversation {
+ public:
+  explicit Conversation(const Command& command);
+  Conversation(const Conversation&) = delete;
+  Conversation& operator=(const Conversation&) = delete;
+  ~Conversation();
+
+  void write_line(const std::string& line);
+  std::string read_line();
+
+ private:
+  int child_ = 0;
+  Descriptor input_;
+  Descriptor output_;
+  std::string unread_;
+};
+
+bool is_running(std::int64_t process);
 
 // Nothing if it is unset or empty.
 std::optional<std::string> find_variable(const char* name);

@@ -1,0 +1,41 @@
+// What is due to be told to Codex. It is written with the change that caused it, and cleared only after it
+// has been sent, so a crash can repeat a message but never lose one. The hook drops a repeated brief.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "control_room/engine/project.hpp"
+
+namespace control_room::engine {
+
+struct Interruption {
+  std::string thread;
+  std::string turn;
+};
+
+struct Outbox {
+  std::vector<Task> titles;
+  std::vector<Task> briefs;
+  std::vector<Interruption> interruptions;
+
+  [[nodiscard]] bool empty() const { return titles.empty() && briefs.empty() && interruptions.empty(); }
+};
+
+fs::path shared_server_socket();
+// We deliver once hooks are known to run in the project, if there is a Codex to talk to.
+bool can_deliver(Project& project);
+Outbox load_outbox(Project& project);
+void mark_titles_sent(Project& project, const std::vector<Task>& tasks);
+void mark_brief_sent(Project& project, const Task& task);
+// False if that activation is stale, or has been acknowledged before.
+bool acknowledge_brief(Project& project, TaskId task, std::int64_t activation);
+
+enum class Errand { Deliver, SettleAndDeliver };
+// Starts a detached `control-room deliver`, so that no command waits on Codex.
+void dispatch_courier(Project& project, Errand errand);
+
+// Whether the task's agent may still be writing files, although the task was stopped from elsewhere.
+bool is_still_in_turn(Project& project, const Task& task);
+
+}  // namespace control_room::engine

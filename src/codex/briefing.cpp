@@ -1,0 +1,102 @@
+#include "briefing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "control_room/sys/text.hpp"
+
+namespace control_room::codex {
+namespace {
+
+std::string describe_allowed(engine::Project& project, const Task& task) {
+  const auto workspace = sys::printable(project.workspace_of(task).string());
+  switch (task.state) {
+    case TaskState::Planning:
+      return "Plan and read only; edit nothing until the user says Enqueue or Run now.";
+    case TaskState::Queued:
+      return "Edit nothing; a brief arrives when it starts.";
+    case TaskState::Running: {
+      const bool needs_model = project.store().load_notes(task.id).baseline_model.empty();
+      return fmt::format(
+          "{}Edit only in {}; never stage or commit. When verified, run `control-room review`.",
+          needs_model ? "Record its mental model with `control-room model` before any edit. " : "",
+          workspace);
+    }
+    case TaskState::Review:
+      return fmt::format(
+          "Its workspace is {}. An edit returns it to running, and then needs `control-room review` again. "
+          "Only the user's own message approves.",
+          workspace);
+    case TaskState::Blocked:
+      return "Edit nothing until the user says Resume. Reason: " +
+             sys::shorten(sys::printable(task.blocked_reason), 300);
+    case TaskState::Paused:
+      return "Edit nothing; Resume returns it to planning.";
+    case TaskState::Approved:
+      return "It is being landed; edit nothing.";
+    case TaskState::Done:
+    case TaskState::Canceled:
+      break;
+  }
+  return "Edit nothing. For more changes, run `control-room reopen` and plan again.";
+}
+
+}  // namespace
+
+std::string describe_standing(engine::Project& project, const engine::Membership& membership) {
+  const auto opening =
+      fmt::format("ControlRoom (no status call is needed): role {}", name_of(membership.role));
+  switch (membership.role) {
+    case engine::Role::Console:
+      return opening + ". Never plan or edit here; commands name their task.";
+    case engine::Role::Excluded:
+      return opening + ". Work outside ControlRoom.";
+    case engine::Role::Unregistered:
+      return opening +
+             ". Edits are denied. If the user asks for a project change or a plan for one, follow the "
+             "control-room skill and run `control-room join 'Name'`; a read-only request registers nothing.";
+    case engine::Role::Worker:
+      break;
+  }
+  const auto& task = membership.task.value();
+  return fmt::format("{}, task {} \"{}\", state {}.\n{}", opening, task.id.text(), task.name,
+                     name_of(task.state), describe_allowed(project, task));
+}
+
+std::string describe_memory(engine::Project& project, const Task& task) {
+  // Codex cuts a hook's context at about 10,000 characters.
+  constexpr std::size_t field_bytes = 700;
+  constexpr std::size_t decision_bytes = 250;
+  constexpr std::size_t most_decisions = 12;
+
+  std::string text = "Reload the control-room skill if you no longer have it.";
+  if (task.is_at_work()) {
+    text += fmt::format("\nBrief: implement the agreed plan on {}, from {}.", worker_branch(task.id).name,
+                        project.base().name);
+  }
+  if (!task.dependencies.empty())
+    text += "\nDepends on " + sys::abbreviate_list(to_texts(task.dependencies)) + ".";
+  const auto notes = project.store().load_notes(task.id);
+  if (!notes.final_model.empty()) {
+    text += "\nMental model, as you recorded it:";
+    for (const auto key : model_fields) {
+      text += fmt::format("\n- {}: {}", key,
+                          sys::shorten(sys::printable(field_text(notes.final_model, key)), field_bytes));
+    }
+  }
+  auto decisions = review_packet(notes).decisions;
+  std::erase_if(decisions, [](const ReviewedDecision& decision) { return decision.status == "superseded"; });
+  std::stable_partition(decisions.begin(), decisions.end(),
+                        [](const ReviewedDecision& decision) { return decision.status == "unresolved"; });
+  for (std::size_t at = 0; at < std::min(decisions.size(), most_decisions); ++at) {
+    text += fmt::format(
+        "\nDecision {} ({}): {}", decisions[at].id, decisions[at].status,
+        sys::shorten(sys::printable(field_text(decisions[at].fields, "decision")), decision_bytes));
+  }
+  return text + (notes.final_model.empty() && decisions.empty()
+                     ? ""
+                     : "\n`control-room status --json` has these in full.");
+}
+
+}  // namespace control_room::codex

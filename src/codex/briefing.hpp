@@ -1,0 +1,15 @@
+// What the model is told in place of a status call.
+#pragma once
+
+#include <string>
+
+#include "control_room/engine/registry.hpp"
+
+namespace control_room::codex {
+
+// A few lines, for every turn: role, task, state, workspace and what is allowed now.
+std::string describe_standing(engine::Project& project, const engine::Membership& membership);
+// What a worker must not forget when its history is compacted: the mental model and the open decisions.
+std::string describe_memory(engine::Project& project, const Task& task);
+
+}  // namespace control_room::codex

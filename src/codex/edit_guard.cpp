@@ -1,0 +1,96 @@
+// Denies a patch to a project unless it comes from a task that is at work, and stays in that task's
+// workspace. Shell commands are outside the guard: what they write cannot be known from their text.
+#include <fmt/format.h>
+
+#include <map>
+
+#include "control_room/domain/rules.hpp"
+#include "control_room/sys/text.hpp"
+#include "hook_event.hpp"
+
+namespace control_room::codex {
+namespace {
+
+using engine::Project;
+using engine::Role;
+
+// A link is judged both where it stands and where it leads.
+std::vector<fs::path> list_targets(const fs::path& folder, const std::string& patch) {
+  std::vector<fs::path> targets;
+  for (const auto raw : sys::split(patch, '\n')) {
+    if (raw.starts_with('+') || raw.starts_with('-') || raw.find("*** ") == std::string_view::npos) continue;
+    const auto line = sys::trim(raw);
+    for (const std::string_view header :
+         {"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"}) {
+      if (!line.starts_with(header)) continue;
+      const auto named = (folder / sys::trim(line.substr(header.size()))).lexically_normal();
+      std::error_code unreachable;
+      targets.push_back(fs::weakly_canonical(named.parent_path(), unreachable) / named.filename());
+      if (fs::is_symlink(named, unreachable)) targets.push_back(fs::weakly_canonical(named, unreachable));
+    }
+  }
+  return targets;
+}
+
+// The project that holds `file`, looking outward past submodules and nested repositories.
+std::optional<engine::Site> find_site(const fs::path& file) {
+  for (auto checkout = git::find_enclosing_checkout(file.parent_path()); checkout;) {
+    if (git::find_primary_checkout(*checkout)) {
+      auto site = engine::locate(checkout->folder, "");
+      if (!site.in_foreign_worktree && fs::exists(site.database())) return site;
+    }
+    if (!checkout->folder.has_relative_path()) break;
+    checkout = git::find_enclosing_checkout(checkout->folder.parent_path());
+  }
+  return std::nullopt;
+}
+
+// Empty if the patch may go ahead.
+std::string find_objection(Project& project, const engine::Membership& membership,
+                           const std::vector<fs::path>& files) {
+  if (membership.role == Role::Console)
+    return "The Control Room console never edits the project. Make the change in a task's own thread.";
+  if (membership.role == Role::Unregistered) {
+    return "This thread has no ControlRoom task, so it cannot edit the project. Run `control-room join "
+           "'Name'`, then "
+           "ask the user to say Enqueue or Run now. The user can opt out with `$control-room exclude`.";
+  }
+  const auto& task = membership.task.value();
+  if (task.state != TaskState::Running && task.state != TaskState::Review) {
+    return fmt::format("{} is {}, so it cannot edit the project. That is for the user to change. {}",
+                       task.id.text(), name_of(task.state), next_step(task));
+  }
+  const auto workspace = fs::weakly_canonical(project.workspace_of(task));
+  for (const auto& file : files) {
+    if (sys::is_within(file, workspace) && !sys::is_within(file, workspace / ".control-room")) continue;
+    return fmt::format("{} is outside the workspace of {}. Edit only in {}{}.", sys::printable(file.string()),
+                       task.id.text(), workspace.string(),
+                       task.mode == WorkspaceMode::Shared ? ", and not in its .control-room folder" : "");
+  }
+  return "";
+}
+
+}  // namespace
+
+Json on_patch(const HookEvent& event, const std::string& patch) {
+  std::map<fs::path, std::vector<fs::path>> by_project;
+  for (auto& file : list_targets(fs::weakly_canonical(event.folder), patch)) {
+    if (const auto site = find_site(file)) by_project[site->primary.folder].push_back(std::move(file));
+  }
+  for (const auto& [root, files] : by_project) {
+    auto project = Project::require(engine::locate(root, ""), engine::Access::Write);
+    const auto membership = engine::load_membership(project, event.thread);
+    if (membership.role == Role::Excluded) continue;
+    if (const auto objection = find_objection(project, membership, files); !objection.empty()) {
+      return {{"hookSpecificOutput",
+               {{"hookEventName", event.name},
+                {"permissionDecision", "deny"},
+                {"permissionDecisionReason", objection}}}};
+    }
+    update_turn(project, event.thread, [](Turn& turn) { turn.edited_files = true; });
+    if (membership.task.value().state == TaskState::Review) run_as(project, event.thread, "rework");
+  }
+  return {};
+}
+
+}  // namespace control_room::codex

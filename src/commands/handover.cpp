@@ -1,0 +1,42 @@
+#include "handover.hpp"
+
+#include "control_room/engine/outbox.hpp"
+
+namespace control_room::commands {
+
+void hand_over(Project& project, const Caller& caller, engine::Titles titles, Json& body) {
+  const bool we_deliver = engine::can_deliver(project);
+  const bool caller_can = titles == engine::Titles::Handed;
+  auto briefs = Json::array();
+  const auto choose_sender = [&](Json& activation) {
+    if (activation.at("activated") != true) return;
+    const auto task = project.store().require_task(TaskId::require(text_at(activation.at("task"), "taskId")));
+    const bool theirs =
+        !task.thread_id.empty() && caller_can && (!we_deliver || task.thread_id == caller.thread);
+    activation["sender"] =
+        theirs ? Json("caller") : (we_deliver && !task.thread_id.empty() ? Json("control-room") : Json());
+    if (!theirs) return;
+    briefs.push_back(task.id.text());
+    if (project.store().has_seen_hooks()) engine::mark_brief_sent(project, task);
+  };
+  if (body.contains("activation")) {
+    choose_sender(body["activation"]);
+    for (auto& activation : body["isolatedActivations"]) choose_sender(activation);
+  }
+
+  const auto on_desktop = [&](const std::string& thread) {
+    return project.store().find_turn(thread).value_or(Turn{}).desktop;
+  };
+  auto updates = engine::take_title_updates(project, titles);
+  auto left = Json::array();
+  for (const auto& update : updates) {
+    if (!we_deliver || on_desktop(caller.thread) || on_desktop(text_at(update, "threadId")))
+      left.push_back(update.at("taskId"));
+  }
+  body["titleUpdates"] = std::move(updates);
+  body["leftForCaller"] = {{"titles", std::move(left)}, {"briefs", std::move(briefs)}};
+  if (we_deliver && !engine::load_outbox(project).empty())
+    engine::dispatch_courier(project, engine::Errand::Deliver);
+}
+
+}  // namespace control_room::commands

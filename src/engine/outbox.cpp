@@ -1,0 +1,70 @@
+#include "control_room/engine/outbox.hpp"
+
+#include "control_room/domain/titles.hpp"
+#include "control_room/sys/process.hpp"
+
+namespace control_room::engine {
+
+fs::path shared_server_socket() { return codex_home() / "app-server-control/app-server-control.sock"; }
+
+bool can_deliver(Project& project) {
+  return project.store().has_seen_hooks() &&
+         (fs::exists(shared_server_socket()) || sys::find_program("codex"));
+}
+
+Outbox load_outbox(Project& project) {
+  auto& store = project.store();
+  const auto moment = store.begin(Access::Read);
+  Outbox outbox{store.load_tasks_with_unsent_titles()};
+  for (auto& task : store.load_engaged_tasks()) {
+    if (task.state == TaskState::Canceled && is_still_in_turn(project, task)) {
+      outbox.interruptions.push_back({task.thread_id, store.find_turn(task.thread_id).value().id});
+    }
+    if (task.pending_brief != 0 && task.pending_brief != task.sent_brief)
+      outbox.briefs.push_back(std::move(task));
+  }
+  return outbox;
+}
+
+void mark_titles_sent(Project& project, const std::vector<Task>& tasks) {
+  auto& store = project.store();
+  auto transaction = store.begin(Access::Write);
+  for (const auto& sent : tasks) {
+    if (title_of(store.require_task(sent.id)) != title_of(sent)) continue;
+    store.mark_title_sent(sent.id);
+    if (!store.find_turn(sent.thread_id).value_or(Turn{}).desktop) store.mark_title_handed(sent);
+  }
+  transaction.commit();
+}
+
+void mark_brief_sent(Project& project, const Task& task) {
+  auto transaction = project.store().begin(Access::Write);
+  auto current = project.store().require_task(task.id);
+  current.sent_brief = task.pending_brief;
+  project.store().save(current);
+  transaction.commit();
+}
+
+bool acknowledge_brief(Project& project, TaskId task, std::int64_t activation) {
+  auto transaction = project.store().begin(Access::Write);
+  auto current = project.store().require_task(task);
+  if (activation == 0 || current.pending_brief != activation) return false;
+  current.pending_brief = 0;
+  project.store().save(current);
+  transaction.commit();
+  return true;
+}
+
+void dispatch_courier(Project& project, Errand errand) {
+  sys::start_detached({{sys::own_executable().string(), "deliver", project.site().state_root.string(),
+                        errand == Errand::SettleAndDeliver ? "settle" : "send"},
+                       project.root(),
+                       {{"CODEX_THREAD_ID", std::nullopt}, {"CODEX_SESSION_ID", std::nullopt}}});
+}
+
+bool is_still_in_turn(Project& project, const Task& task) {
+  const auto turn = project.store().find_turn(task.thread_id);
+  return turn && turn->open && turn->must_end && !task.is_at_work() && sys::is_running(turn->host_process);
+}
+
+}  // namespace control_room::engine
