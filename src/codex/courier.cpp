@@ -24,8 +24,11 @@ class Courier {
 
   void empty_outbox() {
     for (auto outbox = load_untried(); !outbox.empty(); outbox = load_untried()) {
-      for (const auto& [thread, turn] : outbox.interruptions)
+      for (const auto& [thread, turn] : outbox.interruptions) {
         call("turn/interrupt", {{"threadId", thread}, {"turnId", turn}});
+        call("thread/backgroundTerminals/clean",
+             {{"threadId", thread}});  // its commands outlive an interrupt
+      }
       // A thread that Codex no longer knows refuses its title, and would for ever.
       for (const auto& task : outbox.titles)
         call("thread/name/set", {{"threadId", task.thread_id}, {"name", title_of(task)}});
@@ -64,7 +67,7 @@ class Courier {
     // A queued message waits if its thread is not loaded, or if its last turn was interrupted.
     const auto status =
         call("thread/read", thread).value_or(Json::object()).value("/thread/status/type"_json_pointer, "");
-    if (status == "notLoaded") call("thread/resume", thread);
+    if (status == "notLoaded") call("thread/resume", {{"threadId", task.thread_id}, {"excludeTurns", true}});
     if (status != "active") call("thread/queue/start", thread);
   }
 
@@ -80,12 +83,17 @@ int run_courier(const std::vector<std::string>& arguments) {
   try {
     auto project = engine::Project::require(engine::locate(".", arguments.empty() ? "" : arguments.front()),
                                             engine::Access::Write);
-    if (!arguments.empty() && arguments.back() == "settle")
-      engine::settle(project, {.patience = engine::Patience::Wait});
-    if (!engine::can_deliver(project)) return 0;
     // One courier at a time, or an older title could overtake a newer.
-    const auto lock = sys::FileLock::acquire(project.store().file().parent_path() / "courier.lock",
-                                             std::chrono::seconds(2 * patience_seconds));
+    const auto take_turn = [&] {
+      return sys::FileLock::acquire(project.store().file().parent_path() / "courier.lock",
+                                    std::chrono::seconds(2 * patience_seconds));
+    };
+    if (!arguments.empty() && arguments.back() == "settle") {
+      take_turn();  // the courier that interrupted the turn may still be ending its commands
+      engine::settle(project, {.patience = engine::Patience::Wait});
+    }
+    if (!engine::can_deliver(project)) return 0;
+    const auto lock = take_turn();
     if (lock) Courier(project).empty_outbox();
     return lock ? 0 : 1;
   } catch (const std::exception& failure) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/reports.hpp"
@@ -141,7 +140,10 @@ class Landing {
     }
     git::update_ref(repository_, {job_.branch().ref(), tip, head}, "control-room: follow the base");
     job_.record.base_commit = head;
-    if (std::exchange(approval().parent, head) != head) approval().staged = merged.tree;
+    approval().staged =
+        git::apply_changes(repository_, tree_of(head),
+                           git::diff_trees(repository_, tree_of(approval().parent), approval().staged));
+    approval().parent = head;
     approval().tree = merged.tree;
     job_.save();
     git::set_head(repository_, checkout_, job_.branch());
@@ -310,6 +312,7 @@ class Landing {
              .files_from = undone.tree,
              .files_to = original.tree,
              .index_to = original.staged,
+             .index_from = undone.staged,
              .ref = git::RefUpdate{job_.branch().ref(), undone.parent, original.head},
              .reason = "control-room: restore commits"},
             std::move(after));

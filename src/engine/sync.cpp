@@ -67,11 +67,15 @@ std::string shift_onto(Job& job, const git::Checkout& checkout, const Standing& 
                        .files_from = from.tree,
                        .files_to = merged,
                        .index_to = staged,
-                       .index_from = after.approval ? std::optional(from.staged) : std::nullopt,
+                       .index_from = from.staged,
                        .ref = git::RefUpdate{job.branch().ref(), from.head, base_tip},
                        .reason = "control-room: sync"};
-  job.keep("work", git::write_private_commit(repository, from.tree, from.head,
-                                             job.task.id.text() + " before a sync"));
+  const auto label = job.task.id.text() + " before a sync";
+  const bool has_drafts = from.staged != from.tree && from.staged != git::tree_of(repository, from.head);
+  const auto parent =
+      has_drafts ? git::write_private_commit(repository, from.staged, from.head, "Staged in " + label)
+                 : from.head;
+  job.keep("work", git::write_private_commit(repository, from.tree, parent, label));
   auto kept_commits = has_commits ? job.keep("commits", from.head) : "";
   after.base_commit = base_tip;
   note_stale_submodules(repository, from, merged, after);

@@ -87,7 +87,9 @@ std::vector<Change> clear_changes(Repository& repository, const Move& move) {
     return files;
   }
 
-  obstructed.merge(find_staged_in_the_way(repository, move.checkout, files));
+  obstructed.merge(find_staged_in_the_way(
+      repository, move.checkout,
+      move.index_from.value_or(tree_of(repository, head_commit(repository, move.checkout))), files));
   if (obstructed.empty()) return files;
   throw Error("FILES_IN_THE_WAY",
               "Uncommitted or ignored files in " + move.checkout.folder.string() + " would be overwritten: " +

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "control_room/git/refs.hpp"
 #include "index.hpp"
 
 namespace control_room::git {
@@ -62,18 +61,13 @@ std::set<std::string> find_obstructed(Repository& repository, const Checkout& ch
 }
 
 std::set<std::string> find_staged_in_the_way(Repository& repository, const Checkout& checkout,
-                                             const std::vector<Change>& files) {
+                                             const ObjectId& unstaged, const std::vector<Change>& files) {
   std::set<std::string> obstructed;
-  const auto head_tree = tree_of(repository, head_commit(repository, checkout));
-  const auto staged = load_staged(repository, checkout, head_tree);
+
+  const auto staged = load_staged(repository, checkout, unstaged);
   for (const auto& [path, before, after] : files) {
     const auto found = staged.find(path);
-    // Where `before` is not HEAD's, the edit is the mover's own, and so is any earlier draft of it in the
-    // index.
-    if (found != staged.end() && found->second != before && found->second != after &&
-        before == file_at(repository, head_tree, path)) {
-      obstructed.insert(path);
-    }
+    if (found != staged.end() && found->second != before && found->second != after) obstructed.insert(path);
   }
   // An entry that is only staged is also lost if a file takes its folder's name, or a folder its name.
   std::set<std::string> touched;

@@ -13,9 +13,9 @@ namespace control_room::git {
 std::set<std::string> find_obstructed(Repository& repository, const Checkout& checkout,
                                       const std::vector<Change>& changes);
 
-// The same for what the user has staged, which may be on disk no longer.
+// The same for what the index holds beyond the tree `unstaged`, which may be on disk no longer.
 std::set<std::string> find_staged_in_the_way(Repository& repository, const Checkout& checkout,
-                                             const std::vector<Change>& files);
+                                             const ObjectId& unstaged, const std::vector<Change>& files);
 
 // Whether the file is the first part of what a checkout of `change` writes, in either direction.
 bool is_half_written(Repository& repository, const Checkout& checkout, const Change& change);

@@ -21,9 +21,10 @@ struct Move {
   ObjectId files_from;  // trees; only the paths where they differ are touched
   ObjectId files_to;
   ObjectId index_to;  // a tree; the index takes it at those paths, and where it differs from HEAD
-  std::optional<ObjectId> index_from;  // a tree; where the index differs from this too
-  std::optional<RefUpdate> ref;        // the branch that is checked out
-  std::optional<Branch> head;          // or the branch to switch to
+  std::optional<ObjectId>
+      index_from;                // HEAD's tree with whatever the mover itself has staged, which it may drop
+  std::optional<RefUpdate> ref;  // the branch that is checked out
+  std::optional<Branch> head;    // or the branch to switch to
   Obstacles obstacles = Obstacles::Refuse;
   std::string reason;  // for the reflog
 };
