@@ -61,14 +61,14 @@ int run(std::vector<std::string> arguments) {
   commands::Reply reply;
   try {
     command = &require_command(arguments.front());
-    json = json || command->view == View::Json;
+
     commands::Invocation call{.caller = identify_caller(), .narrate = narrate};
     parse(*command, {arguments.begin() + 1, arguments.end()}, call);
     if (call.has("--help")) {
       call.values = {{"COMMAND", std::string(command->name)}};
       command = &require_command("help");
     }
-    json = call.has("--json") || command->view == View::Json;
+    json = call.has("--json");
     if (call.has("--verbose")) sys::enable_diagnostics();
     reply = commands::execute(*command, call);
   } catch (const Error& failure) {
@@ -76,7 +76,7 @@ int run(std::vector<std::string> arguments) {
   }
 
   std::string output;
-  if (json) {
+  if (json || (command != nullptr && command->view == View::Json)) {
     if (reply.failure) reply.body["error"] = engine::describe_error(*reply.failure);
     output = to_text(reply.body);
     output += "\n";

@@ -24,16 +24,19 @@ constexpr const char* manifest_file = "skills/control-room/.installed.json";
 // By path from CODEX_HOME.
 using Files = std::map<std::string, std::string>;
 
+// Deepest first, as they must be removed.
+using Folders = std::set<std::string, std::greater<>>;
+
 struct Manifest {
   Files hashes;
-  std::set<std::string> folders;            // those that we had to create
+  Folders folders;                          // those that we had to create
   std::optional<std::string> hooks_before;  // the user's hooks.json, byte for byte, if they had one
 };
 
 Manifest load_manifest(const fs::path& home) {
   const auto stored = Json::parse(sys::find_file_text(home / manifest_file).value_or(""), nullptr, false);
   if (!stored.is_object()) return {};
-  return {stored.value("files", Files()), stored.value("folders", std::set<std::string>()),
+  return {stored.value("files", Files()), stored.value("folders", Folders()),
           stored.value("hooksBefore", Json()).is_string() ? std::optional(text_at(stored, "hooksBefore"))
                                                           : std::nullopt};
 }
@@ -180,8 +183,8 @@ Reply uninstall(const Invocation& /*call*/) {
     }
   }
   if (!manifest.hashes.empty()) fs::remove(home / manifest_file);
-  for (auto folder = manifest.folders.rbegin(); folder != manifest.folders.rend(); ++folder) {
-    if (fs::is_directory(home / *folder) && fs::is_empty(home / *folder)) fs::remove(home / *folder);
+  for (const auto& folder : manifest.folders) {
+    if (fs::is_directory(home / folder) && fs::is_empty(home / folder)) fs::remove(home / folder);
   }
   return {{{"installed", false}, {"updated", !removed.empty()}, {"files", removed}, {"notes", notes}}};
 }

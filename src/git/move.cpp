@@ -10,7 +10,7 @@
 namespace control_room::git {
 namespace {
 
-// A move, with the commit that its checkout was on when it began.
+// A move with its `index_from` filled in, and the commit that its checkout was on when it began.
 struct Journal {
   Move move;
   ObjectId head_before;
@@ -26,10 +26,11 @@ void write_journal(Repository& repository, const Journal& journal) {
   const auto ref = move.ref.value_or(RefUpdate{});
   // Relative, in case the repository is moved before the next settlement.
   const auto folder = move.checkout.folder.lexically_relative(repository.primary().folder);
-  sys::replace_file(journal_file(repository),
-                    null_separated({folder.string(), move.files_from.hex, move.files_to.hex,
-                                    move.index_to.hex, journal.head_before.hex, ref.name, ref.expected.hex,
-                                    ref.target.hex, move.head.value_or(Branch{}).name}));
+  sys::replace_file(
+      journal_file(repository),
+      null_separated({folder.string(), move.files_from.hex, move.files_to.hex, move.index_to.hex,
+                      journal.head_before.hex, ref.name, ref.expected.hex, ref.target.hex,
+                      move.head.value_or(Branch{}).name, move.index_from.value().hex}));
   sys::fault_point("move journaled");
 }
 
@@ -44,7 +45,7 @@ std::optional<Journal> find_journal(Repository& repository) {
       part(0) == "." ? primary : find_worktree(primary, fs::weakly_canonical(primary.folder / part(0)));
   if (!checkout) return std::nullopt;
 
-  Journal journal{{*checkout, {part(1)}, {part(2)}, {part(3)}}, {part(4)}};
+  Journal journal{{*checkout, {part(1)}, {part(2)}, {part(3)}, ObjectId{part(9)}}, {part(4)}};
   if (!part(5).empty()) journal.move.ref = {part(5), {part(6)}, {part(7)}};
   if (!part(8).empty()) journal.move.head = {part(8)};
   return journal;
@@ -87,9 +88,7 @@ std::vector<Change> clear_changes(Repository& repository, const Move& move) {
     return files;
   }
 
-  obstructed.merge(find_staged_in_the_way(
-      repository, move.checkout,
-      move.index_from.value_or(tree_of(repository, head_commit(repository, move.checkout))), files));
+  obstructed.merge(find_staged_in_the_way(repository, move.checkout, move.index_from.value(), files));
   if (obstructed.empty()) return files;
   throw Error("FILES_IN_THE_WAY",
               "Uncommitted or ignored files in " + move.checkout.folder.string() + " would be overwritten: " +
@@ -102,7 +101,7 @@ void take_back(Repository& repository, const Journal& journal, const IndexLock& 
   const auto& move = journal.move;
   const auto head_before = tree_of(repository, journal.head_before);
   auto files = diff_trees(repository, move.files_to, move.files_from);
-  auto entries = index_entries(repository, files, move.index_to, head_before);
+  auto entries = index_entries(repository, files, move.index_to, move.index_from.value());
   for (const auto& committed :
        diff_trees(repository, head_before, tree_of(repository, head_commit(repository, move.checkout)))) {
     entries.erase(committed.path);
@@ -131,13 +130,14 @@ bool decide(Repository& repository, const Move& move) {
 }  // namespace
 
 bool try_move(Repository& repository, const Move& move) {
-  const Journal journal{move, head_commit(repository, move.checkout)};
+  Journal journal{move, head_commit(repository, move.checkout)};
   if (move.ref && move.ref->expected != journal.head_before) return false;
   const auto head_tree = tree_of(repository, journal.head_before);
-  if (move.files_from == move.files_to && move.index_to == head_tree) return decide(repository, move);
+  const auto index_from = journal.move.index_from.emplace(move.index_from.value_or(head_tree));
+  if (move.files_from == move.files_to && move.index_to == index_from) return decide(repository, move);
 
   const IndexLock lock(repository, move.checkout);
-  const auto files = clear_changes(repository, move);
+  const auto files = clear_changes(repository, journal.move);
   write_journal(repository, journal);
   // If taking it back fails too, the journal stays for the next holder of the lock.
   const auto finish = [&](bool happened) {
@@ -148,9 +148,8 @@ bool try_move(Repository& repository, const Move& move) {
   };
   bool happened = false;
   try {
-    auto entries = index_entries(repository, files, head_tree, move.index_to);
-    if (move.index_from) entries.merge(index_entries(repository, {}, *move.index_from, move.index_to));
-    write_checkout(repository, move.checkout, lock, files, std::move(entries));
+    write_checkout(repository, move.checkout, lock, files,
+                   index_entries(repository, files, index_from, move.index_to));
     happened = decide(repository, move);
   } catch (const std::exception&) {
     finish(false);

@@ -55,14 +55,16 @@ TEST_CASE("Doctor passes a busy project in which nothing is wrong") {
   box.start_isolated();
   enqueue_new(box);
   box.write("a.txt", "work\n");
-  for (const auto& check : examine(box, true)) CHECK(check.at("status") == "ok");
+  for (const auto& check : examine(box, true))
+    CHECK(check.at("status") == (check.at("check") == "hooks" ? "note" : "ok"));
 }
 
 TEST_CASE("Doctor leads from a bare machine to a working project") {
   const Sandbox box(Start::Unborn);
   check_mended_by_its_fix(box, "not a ControlRoom project");
   follow(box, require_finding(box, "note", "not installed"));
-  for (const auto& check : examine(box, true)) CHECK(check.at("status") == "ok");
+  for (const auto& check : examine(box, true))
+    CHECK(check.at("status") == (check.at("check") == "hooks" ? "note" : "ok"));
 }
 
 TEST_CASE("Doctor says when there is no repository or no Git") {

@@ -16,7 +16,7 @@ struct TaskId {
   static std::optional<TaskId> parse(std::string_view text);
   static TaskId require(std::string_view text);
   [[nodiscard]] std::string text() const;
-  auto operator<=>(const TaskId&) const = default;
+  auto operator<=>(const TaskId&) const = default;  // NOLINT(modernize-use-nullptr): it misreads <=>
 };
 
 std::vector<std::string> to_texts(const std::vector<TaskId>& ids);

@@ -20,11 +20,10 @@ struct Move {
   Checkout checkout;
   ObjectId files_from;  // trees; only the paths where they differ are touched
   ObjectId files_to;
-  ObjectId index_to;  // a tree; the index takes it at those paths, and where it differs from HEAD
-  std::optional<ObjectId>
-      index_from;                // HEAD's tree with whatever the mover itself has staged, which it may drop
-  std::optional<RefUpdate> ref;  // the branch that is checked out
-  std::optional<Branch> head;    // or the branch to switch to
+  ObjectId index_to;  // a tree; the index takes it at those paths, and where it differs from `index_from`
+  std::optional<ObjectId> index_from;  // HEAD's tree by default; or that with what the mover itself staged
+  std::optional<RefUpdate> ref;        // the branch that is checked out
+  std::optional<Branch> head;          // or the branch to switch to
   Obstacles obstacles = Obstacles::Refuse;
   std::string reason;  // for the reflog
 };
