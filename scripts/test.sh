@@ -6,7 +6,17 @@ source "$(dirname "$0")/common.sh"
 preset=release
 case "${1:-}" in release | debug | sanitize) preset=$1 && shift ;; esac
 
-install_packages "${build_packages[@]}" catch2:catch2 git-lfs:git-lfs openssh-client: util-linux:
+install_packages "${build_packages[@]}" catch2:catch2 git-lfs:git-lfs openssh-client: util-linux: python3:python
+
+# Without Codex its tests are skipped, visibly; in CI they fail instead.
+install_codex() {
+  command -v npm >/dev/null || install_packages npm:node
+  mkdir -p "$root/build/codex"
+  cp "$root/tests/codex/package.json" "$root/build/codex"
+  (cd "$root/build/codex" && npm install --silent --no-audit --no-fund --no-package-lock --prefer-offline)
+}
+install_codex || echo "Codex could not be installed." >&2
+
 build "$preset" -DBUILD_TESTING=ON -DCONTROL_ROOM_WARNINGS_AS_ERRORS="${CI:-OFF}"
 cd "$root"
 ctest --preset "$preset" --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"

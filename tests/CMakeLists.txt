@@ -30,3 +30,10 @@ add_suite(unit sys domain)
 add_suite(scenario scenarios)
 add_suite(hard-case hard_cases)
 add_suite(recovery recovery)
+add_suite(hook hooks)
+
+# The real Codex, which scripts/test.sh installs, against a scripted model. Exit 77 means that this machine cannot run it.
+add_test(NAME "codex: the real client against a scripted model"
+         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/codex/run.py $<TARGET_FILE:control-room>
+                 ${PROJECT_SOURCE_DIR}/build/codex/node_modules/.bin/codex)
+set_tests_properties("codex: the real client against a scripted model" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 COST 1000)
