@@ -69,14 +69,14 @@ class Agent:
         """One command, and then the skill's steps for after every call."""
         reply = yield from control_room(arguments)
         assert "error" not in reply, reply
-        left = reply.get("leftForCaller")
+        left = reply.get("leftForCaller", {})
         for update in reply.get("titleUpdates", []):
-            if left is None or update["taskId"] in left["titles"]:
+            if update["taskId"] in left["titles"]:
                 yield call("set_thread_title", threadId=update["threadId"], title=update["title"])
-        activation = reply.get("activation") or {}
-        if activation.get("activated"):
-            brief = activation["executionBrief"]
+        for task_id in left.get("briefs", []):
+            brief = reply["activation"]["executionBrief"]
+            assert brief["taskId"] == task_id
             if brief["threadId"] == thread:
                 yield from self.work(thread)
-            elif activation["sender"] == "caller":
+            else:
                 yield call("send_message_to_thread", threadId=brief["threadId"], prompt=brief["instruction"])

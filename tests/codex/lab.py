@@ -216,6 +216,9 @@ class Lab(contextlib.ExitStack):
     def kill_codex(self):
         os.killpg(self._server.pid, signal.SIGKILL)  # npm's launcher, and the server that it started
         self._server.wait()
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                os.waitpid(-self._server.pid, 0)
 
     def _end_server(self):
         self._server.terminate()

@@ -21,7 +21,7 @@ sys.dont_write_bytecode = True
 import measure  # noqa: E402
 from lab import Lab  # noqa: E402
 
-ISOLATED = "CONTROL_ROOM_TEST_PARENT_NETWORK"
+STAGE = "CONTROL_ROOM_TEST_ISOLATION"
 SIOCSIFFLAGS, IFF_UP, PR_SET_CHILD_SUBREAPER = 0x8914, 1, 36
 
 
@@ -40,17 +40,25 @@ def require(what, command, **options):
         give_up(f"{what} ({done.stderr.strip()}).")
 
 
+def restart(unshare_options, stage):
+    require("no namespace can be made", ["unshare", *unshare_options, "true"])
+    os.execvpe("unshare", ["unshare", *unshare_options, sys.executable, *sys.argv], os.environ | {STAGE: stage})
+
+
 def isolate():
     """Starts this program again in a network namespace of its own."""
     if sys.platform != "linux":
         give_up("they need Linux's network namespaces.")
-    network = os.readlink("/proc/self/ns/net")
-    if os.environ.get(ISOLATED, network) == network:
-        unshare = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
-        require("no network namespace can be made", [*unshare, "true"])
-        os.execvpe("unshare", [*unshare, sys.executable, *sys.argv], os.environ | {ISOLATED: network})
-    with socket.socket() as control:
-        fcntl.ioctl(control, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+    stage = os.environ.get(STAGE)
+    if stage is None:
+        restart(["-n" if os.geteuid() == 0 else "-rn"], f"{os.geteuid()}:{os.getegid()}")
+    if stage != "ready":
+        user, group = stage.split(":")
+        with socket.socket() as control:
+            fcntl.ioctl(control, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+        if user != "0":
+            # Codex names a folder in /tmp after the user's ID, so it must not take us for root.
+            restart([f"--map-user={user}", f"--map-group={group}"], "ready")
     # Adopt whatever detaches itself, so that a lab can wait for it.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
