@@ -100,6 +100,13 @@ class Refusals(Case):
         self.assertEqual(self.lab.git("show", "--format=", "--name-only", "main").split(),
                          ["Alpha.txt", "b.txt", "c.txt"])
 
+    def test_edits_by_a_subagent_in_a_turn_without_the_word_approve(self):
+        thread = self.in_review("Alpha")
+        message, _ = self.script(add_file("b.txt"))
+        self.delegate(thread, message, then=APPROVE, saying="Have b added")
+        self.assertTrue((self.lab.repo / "b.txt").exists())
+        self.assert_state("T0001", "RUNNING")
+
 
 class OtherWordings(Case):
     def test_approval_in_another_language_is_recorded_with_its_turn(self):

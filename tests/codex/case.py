@@ -83,7 +83,7 @@ class Case(unittest.TestCase):
         wait_until("the model call", thinking.is_set)
         return turn, go_on
 
-    def delegate(self, thread, message, then=None):
+    def delegate(self, thread, message, then=None, saying="Ask a subagent, and approve"):
         """Gives `message` to a subagent, in a typed turn that outlasts it and may `then` run a command."""
 
         def parent(_request):
@@ -92,8 +92,8 @@ class Case(unittest.TestCase):
             if then:
                 yield from control_room(then)
 
-        self.lab.model.on("Ask a subagent", parent)
-        thread.type("Ask a subagent, and approve")
+        self.lab.model.on(saying, parent)
+        thread.type(saying)
 
     def assert_state(self, task_id, state):
         self.assertEqual(self.lab.task(task_id)["state"], state)

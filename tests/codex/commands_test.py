@@ -24,6 +24,13 @@ class Commands(Case):
         gamma.wait_for_title("💪 T0003 - Gamma")
         self.assert_state("T0002", "QUEUED")
 
+    def test_cancel_keeps_the_work_and_starts_the_next_thread(self):
+        alpha, beta = self.in_review("Alpha"), self.waiting("Beta")
+        beta.turn_after(lambda: self.assert_answered_by_hook(alpha.type("Cancel"), "T0001"))
+        alpha.wait_for_title("Alpha")
+        self.assertTrue((self.lab.repo / self.lab.task("T0001")["worktreePath"] / "Alpha.txt").exists())
+        self.assertEqual(self.lab.git("status", "--short"), "?? Beta.txt")
+
     def test_in_another_client_the_model_is_told_the_result(self):
         self.occupy_checkout()
         thread = self.planning("Alpha")
@@ -84,6 +91,15 @@ class Context(Case):
         context = "\n".join(request.messages("developer"))
         for words in ("T0001", "Write it by hand", "Keep it in plain text", "control-room review"):
             self.assertIn(words, context)
+
+    def test_a_resumed_thread_is_given_its_mental_model_and_can_be_approved(self):
+        thread = self.in_review("Alpha")
+        self.lab.stop_codex()
+        self.lab.start_codex(hooks=True)
+        thread.call("thread/resume", excludeTurns=True)
+        self.assertIn("Write it by hand", thread.type("What now?").context)
+        self.assert_answered_by_hook(thread.type("Approve"))
+        self.assert_state("T0001", "DONE")
 
 
 class OutsideAProject(Case):

@@ -46,7 +46,8 @@ class EditGuard(Case):
         console = self.lab.new_thread()
         self.lab.control_room("init", "--control-room-thread", console.id)
         self.assert_denied(console, "a.txt")
-        self.assert_denied(self.in_review("Alpha").fork(threadSource="tui_side_chat"), "a.txt")
+        side_chat = self.in_review("Alpha").fork(threadSource="tui_side_chat")
+        self.assertNotIn("control-room join", self.assert_denied(side_chat, "a.txt"), "a side chat cannot join")
         self.assert_state("T0001", "REVIEW")
 
     def test_each_task_keeps_to_its_own_workspace(self):
@@ -94,6 +95,17 @@ class CancelInMidTurn(Case):
         self.assertEqual(alpha.finished(turn).status, "interrupted")
         self.assertEqual(read(), b"", "the canceled task's command is still running")
         self.assert_state("T0002", "REVIEW")
+        self.assertEqual(self.lab.git("status", "--short"), "?? Beta.txt")
+
+    def test_a_turn_that_a_brief_started_is_stopped_from_the_console(self):
+        alpha, beta, console = self.planning("Alpha"), self.planning("Beta"), self.lab.new_thread()
+        self.lab.control_room("init", "--control-room-thread", console.id)
+        self.script(add_file("early.txt"), shell("sleep 60", yield_time_ms=30000), on="T0001 is running")
+        self.lab.control_room("run", "T0001")
+        wait_until("the first edit", (self.lab.repo / "early.txt").exists)
+        beta.type("Enqueue")
+        beta.turn_after(lambda: self.model_does(console, "cancel T0001", on="Stop the first task"))
+        self.assertEqual(alpha.finished(alpha.turn_ids()[-1]).status, "interrupted")
         self.assertEqual(self.lab.git("status", "--short"), "?? Beta.txt")
 
 
