@@ -7,6 +7,9 @@ Exits 77 where that cannot be done, unless CI is `true`.
 import argparse
 import ctypes
 import fcntl
+import importlib
+import io
+import multiprocessing
 import os
 import shutil
 import socket
@@ -14,6 +17,7 @@ import struct
 import subprocess
 import sys
 import unittest
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -59,8 +63,34 @@ def isolate():
         if user != "0":
             # Codex names a folder in /tmp after the user's ID, so it must not take us for root.
             restart([f"--map-user={user}", f"--map-group={group}"], "ready")
-    # Adopt whatever detaches itself, so that a lab can wait for it.
+
+
+def adopt_orphans():
+    """Whatever detaches itself becomes our child, so that a lab can wait for it."""
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def names_in(suite):
+    for test in suite:
+        yield from names_in(test) if isinstance(test, unittest.TestSuite) else [test.id()]
+
+
+def run_test(name):
+    report = io.StringIO()
+    result = unittest.TextTestRunner(report).run(unittest.defaultTestLoader.loadTestsFromName(name))
+    print(f"ok {name}" if result.wasSuccessful() else f"FAILED {name}\n{report.getvalue()}", flush=True)
+    return result.wasSuccessful()
+
+
+def run_tests(words):
+    modules = sorted(file.stem for file in Path(__file__).parent.glob("*_test.py"))
+    suites = [unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module(name)) for name in modules]
+    names = [name for name in names_in(suites) if any(word in name for word in words)]
+    # A test spends most of its time waiting for Codex.
+    with ProcessPoolExecutor(3, multiprocessing.get_context("fork"), adopt_orphans) as pool:
+        passed = sum(pool.map(run_test, names))
+    print(f"{passed} of {len(names)} tests passed.")
+    return 0 if names and passed == len(names) else 1
 
 
 def main():
@@ -74,6 +104,7 @@ def main():
     if not codex:
         give_up(f"there is no Codex at {arguments.codex}; `npm install` in tests/codex fetches it.")
     isolate()
+    adopt_orphans()
     Lab.binary, Lab.codex = arguments.binary.resolve(), Path(codex).absolute()
     with Lab() as lab:
         require("Codex does not start", ["codex", "--version"], cwd=lab.repo, env=lab.env)
@@ -81,10 +112,7 @@ def main():
     if arguments.measure:
         measure.report()
         return 0
-    loader = unittest.TestLoader()
-    loader.testNamePatterns = [f"*{word}*" for word in arguments.words or [""]]
-    result = unittest.TextTestRunner(verbosity=2).run(loader.discover(str(Path(__file__).parent), "*_test.py"))
-    return 0 if result.wasSuccessful() and result.testsRun else 1
+    return run_tests(arguments.words or [""])
 
 
 if __name__ == "__main__":
