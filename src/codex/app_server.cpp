@@ -20,8 +20,11 @@ class ChildServer final : public Transport {
 AppServer::AppServer()
     : transport_(connect_websocket(engine::shared_server_socket())), shared_(transport_ != nullptr) {
   if (!shared_) transport_ = std::make_unique<ChildServer>();
-  call("initialize", {{"clientInfo", {{"name", "control-room"}, {"version", "1"}}},
-                      {"capabilities", {{"experimentalApi", true}}}});
+  const auto greeted = call("initialize", {{"clientInfo", {{"name", "control-room"}, {"version", "1"}}},
+                                           {"capabilities", {{"experimentalApi", true}}}});
+  if (!greeted)
+    throw Error("CODEX_REFUSED", "Codex's app-server refused the connection.",
+                "The next command tries again.");
   transport_->send(to_text({{"method", "initialized"}}));
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "briefing.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/sys/text.hpp"
 #include "hook_event.hpp"
@@ -26,7 +27,7 @@ std::vector<fs::path> list_targets(const fs::path& folder, const std::string& pa
       const auto named = (folder / sys::trim(line.substr(header.size()))).lexically_normal();
       std::error_code unreachable;
       targets.push_back(fs::weakly_canonical(named.parent_path(), unreachable) / named.filename());
-      if (fs::is_symlink(named, unreachable)) targets.push_back(fs::weakly_canonical(named, unreachable));
+      if (fs::is_symlink(named, unreachable)) targets.push_back(sys::follow_links(named));
     }
   }
   return targets;
@@ -81,14 +82,17 @@ Json on_patch(const HookEvent& event, const std::string& patch) {
     auto project = Project::require(engine::locate(root, ""), engine::Access::Write);
     const auto membership = engine::load_membership(project, event.thread);
     if (membership.role == Role::Excluded) continue;
-    if (const auto objection = find_objection(project, membership, files); !objection.empty()) {
+    const bool side_chat = project.store().find_turn(event.thread).value_or(Turn{}).side_chat;
+    if (const auto objection = side_chat ? side_chat_standing : find_objection(project, membership, files);
+        !objection.empty()) {
       return {{"hookSpecificOutput",
                {{"hookEventName", event.name},
                 {"permissionDecision", "deny"},
                 {"permissionDecisionReason", objection}}}};
     }
     update_turn(project, event.thread, [](Turn& turn) { turn.edited_files = true; });
-    if (membership.task.value().state == TaskState::Review) run_as(project, event.thread, "rework");
+    if (membership.task.value().state == TaskState::Review)
+      run_as(project, event.thread, "rework", {}, Audience::Nobody);
   }
   return {};
 }

@@ -21,6 +21,8 @@ Json on_session_start(Project& project, const HookEvent& event, const std::strin
     update_turn(project, event.thread, [](Turn& turn) { turn.open = false; });
   }
   const auto membership = engine::load_membership(project, event.thread);
+  if (project.store().find_turn(event.thread).value_or(Turn{}).side_chat)
+    return add_context(event, side_chat_standing);
   if (source != "compact" && (source != "resume" || membership.role != engine::Role::Worker)) return {};
   const auto memory =
       membership.role == engine::Role::Worker ? "\n" + describe_memory(project, membership.task.value()) : "";
@@ -31,7 +33,12 @@ Json on_session_start(Project& project, const HookEvent& event, const std::strin
 // standing.
 void notice_turn(Project& project, const HookEvent& event) {
   const auto known = project.store().find_turn(event.thread);
-  if (event.turn.empty() || (known && known->id == event.turn)) return;
+  if (event.turn.empty()) return;
+  if (known && known->id == event.turn) {
+    // Another Stop hook can make a turn go on after we have seen it end.
+    if (!known->open) update_turn(project, event.thread, [](Turn& turn) { turn.open = true; });
+    return;
+  }
   const auto speaker = event.origin().speaker;
   if (speaker == Speaker::Agent) return;
   update_turn(project, event.thread, [&](Turn& turn) {
@@ -102,11 +109,13 @@ void update_turn(Project& project, const std::string& thread, const std::functio
     engine::dispatch_courier(project, engine::Errand::SettleAndDeliver);
 }
 
-commands::Reply run_as(Project& project, const std::string& thread, std::string_view command,
-                       Fields options) {
+commands::Reply run_as(Project& project, const std::string& thread, std::string_view command, Fields options,
+                       Audience audience) {
   options["--project-root"] = project.root().string();
   try {
-    return commands::execute(*commands::find_command(command), {std::move(options), {thread}});
+    return commands::execute(
+        *commands::find_command(command),
+        {std::move(options), {.thread = thread, .can_relay = audience == Audience::Model}});
   } catch (const Error& refusal) {
     return {{}, refusal};
   }

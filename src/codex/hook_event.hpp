@@ -28,9 +28,11 @@ void update_turn(engine::Project& project, const std::string& thread,
 // What is left of `turn` when its thread begins another.
 Turn next_turn(const Turn& turn, const std::string& id);
 
+// Whether the model will hear of the reply, and so can apply the titles in it.
+enum class Audience { Model, Nobody };
 // Runs a row of the command table as the thread. A refusal comes back in the reply.
 commands::Reply run_as(engine::Project& project, const std::string& thread, std::string_view command,
-                       Fields options = {});
+                       Fields options = {}, Audience audience = Audience::Model);
 
 Json add_context(const HookEvent& event, const std::string& text);
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "answers.hpp"
 #include "briefing.hpp"
-#include "control_room/cli/run.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/reports.hpp"
@@ -37,9 +37,7 @@ class Prompt {
     const auto activation = parse_brief(text_);
     record_turn(activation.has_value());
     if (origin_.speaker == Speaker::SideChat) {
-      return add_context(event_,
-                         "ControlRoom: this is a side chat. It has no task, and can neither edit the project "
-                         "nor change the queue.");
+      return add_context(event_, side_chat_standing);
     }
     membership_ = engine::load_membership(project_, event_.thread);
     if (activation) return receive_brief(*activation);
@@ -47,8 +45,8 @@ class Prompt {
     const auto phrase = parse_phrase(text_);
     const bool is_command = phrase && is_meant(*phrase);
     if (task() && task()->awaiting_user && origin_.trigger != "queue")
-      run_as(project_, event_.thread, "answered");
-    if (!is_command) return tell_model("");
+      errands_ = describe_errands(run_as(project_, event_.thread, "answered").body);
+    if (!is_command) return set_to_work("");
     if (phrase->command == "approve" && !proposed_subject_holds()) {
       return tell_model(
           "The user's message is an approval, and no proposed subject matches the files as they are now. "
@@ -121,19 +119,12 @@ class Prompt {
 
   Json carry_out(const Phrase& phrase) {
     const auto reply = run_as(project_, event_.thread, phrase.command, phrase.options);
-    auto answer = phrase.command == "status"
-                      ? summarize_status(reply)
-                      : cli::plain_text(*commands::find_command(phrase.command), reply);
-    if (reply.failure) answer += sys::printable(reply.failure->message_and_hint(), sys::Layout::Lines);
-    answer = sys::trim(answer);
-    if (!reply.failure && phrase.command != "queue" && phrase.command != "help")
-      std::replace(answer.begin(), answer.end(), '\n', ' ');
-
-    const auto errands = describe_errands(reply.body);
+    const auto answer = phrase_answer(*commands::find_command(phrase.command), reply);
+    errands_ += describe_errands(reply.body);
     const auto now = project_.store().find_task_of_thread(event_.thread);
     const bool has_work = now && now->state == TaskState::Running &&
                           (task() == nullptr || task()->state != TaskState::Running) && !reply.failure;
-    if (origin_.is_terminal() && !mid_turn_ && errands.empty() && !has_work) {
+    if (origin_.is_terminal() && !mid_turn_ && errands_.empty() && !has_work) {
       auto output = end_turn(answer);
       // The prompt leaves no trace in the history, and the user's next message may well be about this
       // failure.
@@ -142,21 +133,11 @@ class Prompt {
             event_, "ControlRoom, on the user's last command: " + sys::shorten(answer, longest_answer)));
       return output;
     }
-    return tell_model(
-        fmt::format("ControlRoom has already handled this command; do not run it again. Result: {}{}\n{}",
-                    sys::shorten(answer, longest_answer), errands,
-                    has_work ? "Now do this task's work." : "Tell the user, briefly."));
-  }
-
-  std::string summarize_status(const commands::Reply& reply) {
-    if (reply.failure || !reply.body.value("task", Json()).is_object())
-      return cli::plain_text(*commands::find_command("status"), reply);
-    const auto& described = reply.body.at("task");
-    const auto wait = text_at(described, "waitingOn") + text_at(described, "blockedReason");
-    const auto workspace = text_at(described, "workspacePath");
-    return sys::printable(
-        fmt::format("{} is {}{}{}.", text_at(described, "title"), text_at(described, "state"),
-                    workspace.empty() ? "" : " in " + workspace, wait.empty() ? "" : ": " + wait));
+    const auto news =
+        fmt::format("ControlRoom has already handled this command; do not run it again. Result: {}\n{}",
+                    sys::shorten(answer, longest_answer),
+                    has_work ? "Now do this task's work." : "Tell the user, briefly.");
+    return has_work ? set_to_work(news) : tell_model(news);
   }
 
   // The titles and briefs that only the model can deliver.
@@ -184,15 +165,18 @@ class Prompt {
     return {{"continue", false}, {"stopReason", answer}};
   }
 
-  // Reaching the model with a running task's standing delivers its brief, whatever the message was.
+  // A message that lets the model work delivers any pending brief, whatever its words were.
+  Json set_to_work(const std::string& news) {
+    const auto own = project_.store().find_task_of_thread(event_.thread);
+    const bool starts =
+        own && own->pending_brief != 0 && engine::acknowledge_brief(project_, own->id, own->pending_brief);
+    return tell_model(std::string(
+        sys::trim((starts ? "This task has just started: implement the agreed plan.\n" : "") + news)));
+  }
+
   Json tell_model(const std::string& news) {
-    membership_ = engine::load_membership(project_, event_.thread);
-    auto context = describe_standing(project_, membership_);
-    if (task() != nullptr && task()->pending_brief != 0 &&
-        engine::acknowledge_brief(project_, task()->id, task()->pending_brief)) {
-      context += "\nThis task has just started: implement the agreed plan.";
-    }
-    return add_context(event_, context + (news.empty() ? "" : "\n" + news));
+    const auto standing = describe_standing(project_, engine::load_membership(project_, event_.thread));
+    return add_context(event_, standing + (news.empty() ? "" : "\n" + news) + errands_);
   }
 
   static constexpr std::size_t longest_answer = 4000;
@@ -203,6 +187,7 @@ class Prompt {
   Origin origin_;
   engine::Membership membership_;
   bool mid_turn_ = false;
+  std::string errands_;
 };
 
 }  // namespace

@@ -14,11 +14,9 @@ struct Origin {
   Speaker speaker = Speaker::Unknown;
   std::string trigger;  // as the client declared it
 
-  [[nodiscard]] bool is_terminal() const { return trigger == "user"; }
-  [[nodiscard]] bool is_desktop() const { return trigger == "composer"; }
-  [[nodiscard]] bool is_typed() const {
-    return speaker == Speaker::TopLevel && (is_terminal() || is_desktop());
-  }
+  [[nodiscard]] bool is_terminal() const { return speaker == Speaker::TopLevel && trigger == "user"; }
+  [[nodiscard]] bool is_desktop() const { return speaker == Speaker::TopLevel && trigger == "composer"; }
+  [[nodiscard]] bool is_typed() const { return is_terminal() || is_desktop(); }
 };
 
 Origin read_origin(const fs::path& transcript, const std::string& session, const std::string& turn);

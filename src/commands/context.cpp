@@ -60,7 +60,8 @@ Task require_task(Project& project, const Invocation& call) {
 }
 
 engine::Titles titles_for(const Invocation& call) {
-  return call.caller.thread.empty() ? engine::Titles::StayDue : engine::Titles::Handed;
+  return call.caller.thread.empty() || !call.caller.can_relay ? engine::Titles::StayDue
+                                                              : engine::Titles::Handed;
 }
 
 }  // namespace control_room::commands

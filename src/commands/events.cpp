@@ -67,7 +67,7 @@ engine::Submission submit(Project& project, const Invocation& call, const EventS
     event.payload[std::string(field.key)] = require_field(field, option, given);
   }
   if (const auto turn = needs_user(spec.kind) ? project.store().find_turn(call.caller.thread) : std::nullopt;
-      turn && hooks_are_registered()) {
+      turn && (turn->open || hooks_are_registered())) {
     require_user(*turn, call.caller.thread, spec.kind, task);
     event.payload["userRequestId"] = turn->id;
   } else if (is_approval(spec.kind)) {

@@ -55,6 +55,19 @@ Json parse_settings(const std::string& text) {
               "Nothing was changed. Mend the file, then run the command again.");
 }
 
+// Only Codex can say whether the hash still holds, and asking it would change its files.
+bool is_trusted(const std::string& config, const std::string& key) {
+  bool in_table = false;
+  bool trusted = false;
+  for (const auto raw : sys::split(config, '\n')) {
+    const auto line = sys::trim(raw);
+    if (line.starts_with('[')) in_table = line.find(key) != std::string_view::npos;
+    if (in_table && line.starts_with("enabled") && line.find("false") != std::string_view::npos) return false;
+    trusted = trusted || (in_table && line.starts_with("trusted_hash"));
+  }
+  return trusted;
+}
+
 struct Place {
   std::size_t group = 0;
   std::size_t hook = 0;
@@ -72,7 +85,7 @@ std::optional<Place> find_ours(const Json& settings, const char* event) {
 
 }  // namespace
 
-fs::path hooks_file() { return fs::weakly_canonical(engine::codex_home() / "hooks.json"); }
+fs::path hooks_file() { return sys::follow_links(engine::codex_home() / "hooks.json"); }
 
 std::string with_our_hooks(const std::optional<std::string>& text) {
   const auto before = parse_settings(text.value_or(""));
@@ -132,11 +145,11 @@ engine::Finding diagnose_hooks() {
       const auto place = find_ours(settings, event.name).value();
       const auto key = fmt::format("{}:{}:{}:{}\"", (engine::codex_home() / "hooks.json").string(),
                                    event.trust_name, place.group, place.hook);
-      if (trust.find(key) == std::string::npos)
+      if (!is_trusted(trust, key))
         return {check, Health::Note, fmt::format("The {} hook is not trusted yet.", event.name),
                 how_to_trust_hooks};
     }
-    return {check, Health::Ok, "The hooks are registered, and have been trusted."};
+    return {check, Health::Ok, "The hooks are registered, and Codex has a record of trusting them."};
   } catch (const Error& failure) {
     return {check, Health::Fault, failure.what(), failure.hint()};
   }

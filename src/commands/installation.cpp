@@ -124,7 +124,7 @@ Reply install(const Invocation& /*call*/) {
   sys::create_private_folders(home);
 
   Manifest manifest{.folders = old.folders,
-                    .hooks_before = hooks_are_registered() ? old.hooks_before : hooks};
+                    .hooks_before = hooks && without_our_hooks(*hooks) != hooks ? old.hooks_before : hooks};
   std::vector<std::string> written;
   std::vector<std::string> notes;
   for (const auto& [name, text] : files) {
@@ -150,7 +150,10 @@ Reply install(const Invocation& /*call*/) {
                {"folders", manifest.folders},
                {"hooksBefore", manifest.hooks_before ? Json(*manifest.hooks_before) : Json()}}) +
           "\n");
+  // It holds a copy of the user's hooks, whose commands may hold secrets.
+  fs::permissions(home / manifest_file, fs::perms::owner_read | fs::perms::owner_write);
   if (hooks != wanted_hooks) {
+    fs::create_directories(hooks_file().parent_path());
     sys::replace_file(hooks_file(), wanted_hooks);
     written.push_back(hooks_file().string());
     notes.emplace_back(how_to_trust_hooks);

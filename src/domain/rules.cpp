@@ -25,7 +25,7 @@ class Transition {
         id_(event.task.text()) {}
 
   std::string_view apply() {
-    task_.pending_brief = 0;  // a task that speaks has heard its brief
+    if (!facts_.from_elsewhere) task_.pending_brief = 0;  // a task that speaks has heard its brief
     switch (event_.kind) {
         // clang-format off
       case EventKind::Enqueue:          return enqueue();
@@ -261,6 +261,8 @@ class Transition {
                     "Run `control-room settle`, then resume " + id_ + " again; it goes on in a worktree.");
       }
       ledger_.set_state(task_, state);
+      // Its thread does not know that it may go on.
+      if (state == Running && facts_.from_elsewhere) task_.pending_brief = event_.sequence;
       if (task_.conflicted) assign(Duty::Sync, "");
     }
     return "RESUMED";

@@ -4,7 +4,9 @@
 
 namespace control_room {
 
-bool needs_user(EventKind kind) { return is_approval(kind) || kind == EventKind::Cancel; }
+bool needs_user(EventKind kind) {
+  return is_approval(kind) || kind == EventKind::Cancel || kind == EventKind::Exclude;
+}
 
 void require_user(const Turn& turn, const std::string& caller, EventKind kind, const Task& task) {
   const auto id = task.id.text();

@@ -9,7 +9,7 @@ fs::path shared_server_socket() { return codex_home() / "app-server-control/app-
 
 bool can_deliver(Project& project) {
   return project.store().has_seen_hooks() &&
-         (fs::exists(shared_server_socket()) || sys::find_program("codex"));
+         (sys::find_program("codex") || sys::accepts_connections(shared_server_socket()));
 }
 
 Outbox load_outbox(Project& project) {

@@ -114,7 +114,10 @@ Json apply_one(Project& project, const store::LogEntry& entry, const Findings& f
   std::string_view action;
   try {
     event = entry.event();
-    action = apply(ledger, event, findings.facts);
+    auto facts = findings.facts;
+    const auto thread = store.require_task(entry.task).thread_id;
+    facts.from_elsewhere = !thread.empty() && entry.caller != thread && store.has_seen_hooks();
+    action = apply(ledger, event, facts);
   } catch (const Error& refusal) {
     if (refusal.code().starts_with("STATE_")) throw;  // the database failed, not the request
     return {{"eventKey", entry.key},   {"action", "REJECTED"},   {"taskId", entry.task.text()},

@@ -1,7 +1,9 @@
 #include "control_room/sys/files.hpp"
 
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -90,6 +92,24 @@ void create_private_folders(const fs::path& folder) {
   if (fs::is_directory(folder)) return;
   create_private_folders(fs::absolute(folder).parent_path());
   if (mkdir(folder.c_str(), 0700) != 0 && errno != EEXIST) throw Error::from_errno("create", folder.string());
+}
+
+fs::path follow_links(fs::path path) {
+  std::error_code unreachable;
+  constexpr int most_links = 40;
+  for (int count = 0; count < most_links && fs::is_symlink(path, unreachable); ++count)
+    path = path.parent_path() / fs::read_symlink(path);
+  auto real = fs::weakly_canonical(path, unreachable);
+  return unreachable ? path : real;
+}
+
+bool accepts_connections(const fs::path& socket) {
+  sockaddr_un address{};
+  address.sun_family = AF_UNIX;
+  follow_links(socket).string().copy(address.sun_path, sizeof(address.sun_path) - 1);
+  const Descriptor probe(::socket(AF_UNIX, SOCK_STREAM, 0));
+  fcntl(probe.number(), F_SETFL, O_NONBLOCK);
+  return connect(probe.number(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0;
 }
 
 fs::file_type type_of(const fs::path& path) { return fs::symlink_status(path).type(); }

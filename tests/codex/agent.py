@@ -5,7 +5,7 @@ import shlex
 
 from scripted_model import add_file, call, printed, say, shell
 
-BRIEF = "$control-room activation brief"
+BRIEF = "ControlRoom activation brief"
 MENTAL_MODEL = ("model --current-state 'No file' --desired-outcome 'A file' --approach 'Write it by hand' "
                 "--affected-areas 'One file' --invariants 'Others stay' --non-goals 'Tests' --verification 'Read it'")
 COMMANDS = {"Enqueue": "enqueue", "Move first": "move --first", "Status": "status"}

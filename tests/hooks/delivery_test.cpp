@@ -36,7 +36,7 @@ TEST_CASE("An approval renames every thread that it affects and briefs the next"
   CHECK(answer_of(first.say("Approve")) != "");
 
   CHECK_THAT(host.await_brief("b"),
-             Catch::StartsWith("$control-room activation brief ") && Contains("T0002"));
+             Catch::StartsWith("ControlRoom activation brief ") && Contains("T0002"));
   for (const auto& [thread, task] : {std::pair{"a", "T1"}, {"b", "T2"}, {"c", "T3"}})
     CHECK(host.last_title(thread) == text_at(host.task(task), "title"));
   host.drain();
@@ -203,7 +203,7 @@ TEST_CASE("With no way to reach Codex the model is given the titles and the brie
   const auto output = thread.say("Approve");
   CHECK(thread.state() == "DONE");
   CHECK(answer_of(output) == "");
-  CHECK_THAT(context_of(output), Contains("🔴 T0002 - b") && Contains("$control-room activation brief"));
+  CHECK_THAT(context_of(output), Contains("🔴 T0002 - b") && Contains("ControlRoom activation brief"));
 }
 
 TEST_CASE("Nothing is sent to Codex for a project whose hooks have never run") {

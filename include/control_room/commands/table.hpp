@@ -26,6 +26,7 @@ struct Option {
 struct Caller {
   std::string thread;  // CODEX_THREAD_ID; empty outside Codex
   bool is_subagent = false;
+  bool can_relay = true;  // false where no model will read the reply
 };
 
 struct Invocation {

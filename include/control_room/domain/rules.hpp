@@ -8,9 +8,10 @@
 
 namespace control_room {
 
-// What the repository says about an event, looked up before the rules run.
+// What the repository and the hooks say about an event, looked up before the rules run.
 struct Facts {
   std::string start_obstacle;      // why the task cannot be given the workspace that it asks for
+  bool from_elsewhere = false;     // hooks show that the task's own thread did not ask
   bool workspace_missing = false;  // its worktree has been deleted by hand
 };
 

@@ -6,8 +6,8 @@
 
 namespace control_room::engine {
 
-// How the hook knows a brief. The activation's ID follows.
-inline constexpr std::string_view brief_opening = "$control-room activation brief";
+// How the hook knows a brief. The activation's ID follows. A $ would make Codex load the skill a second time.
+inline constexpr std::string_view brief_opening = "ControlRoom activation brief";
 
 Json describe_task(Project& project, const Task& task);
 Json describe_tasks(Project& project, const std::vector<Task>& tasks);

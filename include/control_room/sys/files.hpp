@@ -29,6 +29,11 @@ void move_path(const fs::path& source, const fs::path& target);
 void remove_empty_parents(const fs::path& path, const fs::path& top);
 void create_private_folders(const fs::path& folder);
 
+// Where writing to `path` would write, even if that file does not exist yet.
+fs::path follow_links(fs::path path);
+// Whether a server is listening on that Unix socket.
+bool accepts_connections(const fs::path& socket);
+
 // These do not follow a final symbolic link.
 fs::file_type type_of(const fs::path& path);
 bool is_present(const fs::path& path);
