@@ -50,10 +50,11 @@ void parse(const commands::Command& command, const std::vector<std::string>& wor
       app.add_flag_callback(name, [&call, name] { call.values[name]; });
     } else {
       const auto keep = [&call, name](const std::vector<std::string>& given) {
-        call.values[name] = given.front();
+        call.values[name] = sys::join(given, "\n");
         return true;
       };
-      app.add_option(name == "--commit-message" ? "-m," + name : name, keep);
+      auto* added = app.add_option(name == "--commit-message" ? "-m," + name : name, keep);
+      if (option.repeats) added->take_all();
     }
   }
   try {

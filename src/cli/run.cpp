@@ -63,6 +63,10 @@ int run(std::vector<std::string> arguments) {
     command = &require_command(arguments.front());
 
     commands::Invocation call{.caller = identify_caller(), .narrate = narrate};
+    if (isatty(STDERR_FILENO) != 0)
+      call.progress = [](const std::string& text) {
+        print(stderr, sys::printable(text, sys::Layout::Lines));
+      };
     parse(*command, {arguments.begin() + 1, arguments.end()}, call);
     if (call.has("--help")) {
       call.values = {{"COMMAND", std::string(command->name)}};

@@ -30,6 +30,7 @@ std::string describe_request(const Json& result, const Json& task) {
       {"BLOCKED", "is blocked"},
       {"BLOCK_ALREADY_RECORDED", "was already blocked"},
       {"REOPENED", "is back in planning"},
+      {"CARD_RECORDED", "has its card recorded"},
   };
   const auto action = text_at(result, "action");
   const auto id = text_at(task, "taskId");
@@ -93,6 +94,7 @@ void show_completion(Page& page, const Json& completion) {
   }
   if (const auto& left = member(completion, "leftUncommitted"); !left.empty())
     page.line("Yours, and still uncommitted: " + list_of(left), Colour::Yellow);
+  show_checks(page, member(member(completion, "landing"), "checks"));
   show_kept(page, id, completion);
 }
 
@@ -110,6 +112,9 @@ void show_settlement(Page& page, const commands::Reply& reply) {
   const auto& body = reply.body;
   const auto& result = member(body, "result");
   const auto id = text_at(member(body, "task"), "taskId");
+  if (body.contains("card"))
+    return member(body, "card").is_null() ? page.line(id + " has no card.")
+                                          : show_card(page, member(body, "card"));
   if (const auto sentence = reply.failure ? "" : describe_request(result, member(body, "task"));
       !sentence.empty())
     page.line(sentence);

@@ -89,7 +89,9 @@ void show_task(Page& page, const Json& body) {
   add("Summary", text_at(packet, "summary"));
   add("Subject", text_at(packet, "proposedCommitMessage"));
   add("Landed as", text_at(task, "committedCommit"));
+  for (const auto& landing : member(body, "landings")) add("Landing", describe_landing(landing));
   page.table(rows);
+  show_card(page, member(body, "card"));
   show_reviewed_files(page, packet);
   show_notes(page, packet);
   page.line("\n" + text_at(body, "nextStep"), Colour::Dim);
@@ -110,7 +112,7 @@ std::string describe_entry(const Json& entry) {
   for (const char* key : {"worktreePath", "leftovers", "savedCommits"}) {
     if (member(result, key).is_string()) details.push_back("kept in " + text_at(result, key));
   }
-  if (member(result, "commit").is_string()) details.push_back(ObjectId{text_at(result, "commit")}.brief());
+  if (result.contains("landing")) details.push_back(describe_landing(member(result, "landing")));
   if (!member(result, "conflicts").empty())
     details.push_back("conflicts in " + list_of(member(result, "conflicts")));
   return sys::join(details, "; ");
@@ -148,6 +150,13 @@ void show_reviewed_files(Page& page, const Json& packet) {
     page.line("Yours from before the task, left out of the commit: " + list_of(left), Colour::Yellow);
   if (!committed.empty())
     page.line("Committed whole, with your edits from before the task: " + list_of(committed), Colour::Yellow);
+  if (const auto& since = member(packet, "changedSinceLastReview"); since.is_array())
+    page.line("Since the last review: " + (since.empty() ? "no change" : list_of(since)));
+  if (!member(packet, "outOfScopeFiles").empty())
+    page.line("Outside its card's scope: " + list_of(member(packet, "outOfScopeFiles")), Colour::Yellow);
+  if (!member(packet, "forbiddenFiles").empty())
+    page.line("Forbidden, so it cannot land: " + list_of(member(packet, "forbiddenFiles")), Colour::Red);
+  show_overlaps(page, member(packet, "overlaps"));
   if (!member(packet, "openConflicts").empty())
     page.line("Open conflicts: " + list_of(member(packet, "openConflicts")), Colour::Red);
 }

@@ -53,6 +53,7 @@ void show_joined(Page& page, const Json& body) {
     return page.line(fmt::format("Added {}: {}", id, text_at(task, "semanticName")));
   page.line(fmt::format("This is {}: {}. It is {}. {}", id, text_at(task, "semanticName"),
                         text_at(task, "state"), text_at(body, "nextStep")));
+  if (body.contains("context")) page.line("\n" + text_at(body, "context"));
 }
 
 void show_titles(Page& page, const Json& body) {
@@ -67,6 +68,7 @@ void show_brief(Page& page, const Json& body) {
   page.table(
       {{{"Workspace", Colour::Dim}, {text_at(body, "workspacePath")}},
        {{"Branch", Colour::Dim}, {text_at(body, "workerBranch") + ", from " + text_at(body, "baseBranch")}}});
+  show_card(page, member(body, "card"));
   page.line(text_at(body, "instruction"));
 }
 
@@ -114,6 +116,11 @@ void show_clean(Page& page, const Json& body) {
     page.line("`control-room clean --delete` deletes those that are not in use, for good.", Colour::Dim);
 }
 
+void show_all_overlaps(Page& page, const Json& overlaps) {
+  show_overlaps(page, overlaps);
+  if (overlaps.empty()) page.line("No active task's changes meet another's, or the base's.");
+}
+
 void show_settings(Page& page, const Json& body) {
   if (member(body, "value").is_string()) page.line(text_at(body, "value"));
   std::vector<Row> rows;
@@ -143,6 +150,10 @@ std::string render(View view, const commands::Reply& reply, Screen screen) {
     case View::Doctor:       show_doctor(page, body); break;
     case View::Clean:        show_clean(page, body); break;
     case View::Settings:     show_settings(page, body); break;
+    case View::Checks:       show_checks(page, member(body, "checks")); show_settlement(page, reply); break;
+    case View::Overlaps:     show_all_overlaps(page, member(body, "overlaps")); break;
+    case View::Facts:        show_facts(page, body); break;
+    case View::Documents:    show_documents(page, body); break;
       // clang-format on
   }
   return std::move(page).text();

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include "control_room/engine/memory.hpp"
 
 #include "control_room/sys/text.hpp"
 
@@ -65,38 +65,9 @@ std::string describe_standing(engine::Project& project, const engine::Membership
 }
 
 std::string describe_memory(engine::Project& project, const Task& task) {
-  // Codex cuts a hook's context at about 10,000 characters.
-  constexpr std::size_t field_bytes = 700;
-  constexpr std::size_t decision_bytes = 250;
-  constexpr std::size_t most_decisions = 12;
-
-  std::string text = "Reload the control-room skill if you no longer have it.";
-  if (task.is_at_work()) {
-    text += fmt::format("\nBrief: implement the agreed plan on {}, from {}.", worker_branch(task.id).name,
-                        project.base().name);
-  }
-  if (!task.dependencies.empty())
-    text += "\nDepends on " + sys::abbreviate_list(to_texts(task.dependencies)) + ".";
-  const auto notes = project.store().load_notes(task.id);
-  if (!notes.final_model.empty()) {
-    text += "\nMental model, as you recorded it:";
-    for (const auto key : model_fields) {
-      text += fmt::format("\n- {}: {}", key,
-                          sys::shorten(sys::printable(field_text(notes.final_model, key)), field_bytes));
-    }
-  }
-  auto decisions = review_packet(notes).decisions;
-  std::erase_if(decisions, [](const ReviewedDecision& decision) { return decision.status == "superseded"; });
-  std::stable_partition(decisions.begin(), decisions.end(),
-                        [](const ReviewedDecision& decision) { return decision.status == "unresolved"; });
-  for (std::size_t at = 0; at < std::min(decisions.size(), most_decisions); ++at) {
-    text += fmt::format(
-        "\nDecision {} ({}): {}", decisions[at].id, decisions[at].status,
-        sys::shorten(sys::printable(field_text(decisions[at].fields, "decision")), decision_bytes));
-  }
-  return text + (notes.final_model.empty() && decisions.empty()
-                     ? ""
-                     : "\n`control-room status --json` has these in full.");
+  // The capsule's usual size leaves room under Codex's limit of about 10,000 characters for a hook's context.
+  return "Reload the control-room skill if you no longer have it.\n\n" +
+         engine::build_context(project, task, engine::usual_capsule_bytes).text;
 }
 
 }  // namespace control_room::codex

@@ -14,7 +14,7 @@ inline constexpr const char* side_chat_standing =
 
 // A few lines, for every turn: role, task, state, workspace and what is allowed now.
 std::string describe_standing(engine::Project& project, const engine::Membership& membership);
-// What a worker must not forget when its history is compacted: the mental model and the open decisions.
+// What a worker must not forget when its history is compacted: its context capsule.
 std::string describe_memory(engine::Project& project, const Task& task);
 
 }  // namespace control_room::codex

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "briefing.hpp"
+#include "control_room/domain/card.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/sys/text.hpp"
 #include "hook_event.hpp"
@@ -62,8 +63,17 @@ std::string find_objection(Project& project, const engine::Membership& membershi
                        task.id.text(), name_of(task.state), next_step(task));
   }
   const auto workspace = fs::weakly_canonical(project.workspace_of(task));
+  const auto card = project.store().load_notes(task.id).card;
   for (const auto& file : files) {
-    if (sys::is_within(file, workspace) && !sys::is_within(file, workspace / ".control-room")) continue;
+    if (sys::is_within(file, workspace) && !sys::is_within(file, workspace / ".control-room")) {
+      const auto path = file.lexically_relative(workspace).string();
+      const auto scope = scope_of(card, path);
+      if (scope == Scope::Inside) continue;
+      return fmt::format(
+          "{} is {} the card of {}. `control-room card` shows its scope, which only the user can widen.",
+          sys::printable(path), scope == Scope::Forbidden ? "forbidden by" : "outside the scope on",
+          task.id.text());
+    }
     return fmt::format("{} is outside the workspace of {}. Edit only in {}{}.", sys::printable(file.string()),
                        task.id.text(), workspace.string(),
                        task.mode == WorkspaceMode::Shared ? ", and not in its .control-room folder" : "");

@@ -5,20 +5,27 @@
 namespace control_room::commands {
 namespace {
 
-Task require_task_of_thread(Project& project, const std::string& thread) {
-  auto membership = engine::load_membership(project, thread);
-  if (membership.role == engine::Role::Worker) return std::move(membership.task.value());
-  if (membership.role == engine::Role::Console) {
-    throw Error("TASK_REQUIRED", "The console has no task of its own.",
-                "Name the task, as in `control-room status T0003`.");
-  }
-  throw Error("TASK_REQUIRED",
-              membership.role == engine::Role::Excluded ? "This thread is excluded from ControlRoom."
-                                                        : "This thread has no task.",
-              "`control-room join NAME` gives it one.");
+Error no_task(Project& project, const std::string& thread) {
+  constexpr const char* code = "TASK_REQUIRED";
+  if (thread.empty())
+    return {code, "No task is named, and none is working in this folder.",
+            "Name one, as in T0003. `control-room queue --all` lists them."};
+  const auto role = engine::load_membership(project, thread).role;
+  if (role == engine::Role::Console)
+    return {code, "The console has no task of its own.", "Name the task, as in `control-room status T0003`."};
+  return {code,
+          role == engine::Role::Excluded ? "This thread is excluded from ControlRoom."
+                                         : "This thread has no task.",
+          "`control-room join NAME` gives it one."};
 }
 
 }  // namespace
+
+void refuse_subagent(const Caller& caller) {
+  if (caller.is_subagent)
+    throw Error("NOT_PERMITTED", "A subagent cannot change ControlRoom's state.",
+                "Report to the top-level task, which can.");
+}
 
 engine::Site locate(const Invocation& call) {
   return engine::locate(call.has("--project-root") ? call.value("--project-root") : ".",
@@ -26,6 +33,7 @@ engine::Site locate(const Invocation& call) {
 }
 
 Project open_project(const Invocation& call, Access access) {
+  if (access == Access::Write) refuse_subagent(call.caller);
   auto project = Project::require(locate(call), access);
   if (access == Access::Write && !call.caller.thread.empty() &&
       project.store().find_turn(call.caller.thread).value_or(Turn{}).side_chat) {
@@ -47,16 +55,20 @@ std::optional<TaskId> find_named_task(const Invocation& call) {
   return named;
 }
 
-Task require_task(Project& project, const Invocation& call) {
+std::optional<Task> find_task(Project& project, const Invocation& call) {
   if (const auto named = find_named_task(call)) return project.store().require_task(*named);
-  if (!call.caller.thread.empty()) return require_task_of_thread(project, call.caller.thread);
-
+  if (!call.caller.thread.empty()) {
+    auto membership = engine::load_membership(project, call.caller.thread);
+    return membership.role == engine::Role::Worker ? std::move(membership.task) : std::nullopt;
+  }
   const auto& site = project.site();
   if (site.worktree_task) return project.store().require_task(*site.worktree_task);
-  if (auto holder = site.in_foreign_worktree ? std::nullopt : project.find_checkout_holder())
-    return std::move(*holder);
-  throw Error("TASK_REQUIRED", "No task is named, and none is working in this folder.",
-              "Name one, as in T0003. `control-room queue --all` lists them.");
+  return site.in_foreign_worktree ? std::nullopt : project.find_checkout_holder();
+}
+
+Task require_task(Project& project, const Invocation& call) {
+  if (auto task = find_task(project, call)) return std::move(*task);
+  throw no_task(project, call.caller.thread);
 }
 
 engine::Titles titles_for(const Invocation& call) {

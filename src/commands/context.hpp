@@ -14,12 +14,14 @@ using engine::Project;
 inline constexpr Option task_argument{"TASK", "T", "The task, as T0003, t3 or 3; by default, your own"};
 inline constexpr Option task_option{"--task", "T", "The same as TASK"};
 
+void refuse_subagent(const Caller& caller);
 engine::Site locate(const Invocation& call);
 Project open_project(const Invocation& call, Access access);
 
 std::optional<TaskId> find_named_task(const Invocation& call);
 // The named task; or the calling thread's; or, outside Codex, the one whose workspace holds the current
 // folder.
+std::optional<Task> find_task(Project& project, const Invocation& call);
 Task require_task(Project& project, const Invocation& call);
 
 // A person at a terminal cannot rename threads, so titles that only they have seen stay due.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "context.hpp"
+#include "control_room/domain/card.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/outcomes.hpp"
@@ -28,13 +29,14 @@ std::string_view option_of(const FieldSpec& field, Form form) {
 }
 
 Option to_option(const FieldSpec& field, Form form) {
-  constexpr std::array<std::string_view, 7> value_names{"TEXT", "TEXT", "T", "N", "", "", "PATH"};
+  constexpr std::array<std::string_view, 9> value_names{"TEXT", "TEXT", "T",    "N",   "",
+                                                        "",     "PATH", "TEXT", "GLOB"};
   const bool required =
       field.need == Need::Required || (field.need == Need::RequiredInProtocol && form == Form::Protocol);
   return {
       option_of(field, form),
       field.type == FieldType::Choice ? field.choices : value_names.at(static_cast<std::size_t>(field.type)),
-      field.help, required};
+      field.help, required, field.type == FieldType::Lines || field.type == FieldType::Globs};
 }
 
 // A path is given from the current folder, and recorded from the top of the task's workspace.
@@ -55,6 +57,17 @@ void require_right_to_approve(Project& project, const Task& task, const Caller& 
               "Ask the user to approve it there, in the console or in a terminal.");
 }
 
+void require_within_authority(Project& project, const Event& event, const Caller& caller) {
+  if (caller.thread.empty()) return;
+  const char* hint = "Ask the user to do it in a terminal.";
+  if (event.payload.contains("skipChecks"))
+    throw Error("NOT_PERMITTED", "A Codex thread cannot skip the checks.", hint);
+  if (event.kind == EventKind::Card &&
+      widens_scope(project.store().load_notes(event.task).card, event.payload)) {
+    throw Error("NOT_PERMITTED", "A Codex thread cannot widen a task's scope.", hint);
+  }
+}
+
 engine::Submission submit(Project& project, const Invocation& call, const EventSpec& spec, Form form) {
   const auto task = require_task(project, call);
 
@@ -66,6 +79,7 @@ engine::Submission submit(Project& project, const Invocation& call, const EventS
                                                      : call.value(option);
     event.payload[std::string(field.key)] = require_field(field, option, given);
   }
+  require_within_authority(project, event, call.caller);
   if (const auto turn = needs_user(spec.kind) ? project.store().find_turn(call.caller.thread) : std::nullopt;
       turn && (turn->open || hooks_are_registered())) {
     require_user(*turn, call.caller.thread, spec.kind, task);
@@ -134,9 +148,15 @@ std::optional<Error> find_failure(Project& project, const store::LogEntry& reque
 Reply record_and_settle(const Invocation& call, const EventSpec& spec) {
   if (auto left = spec.kind == EventKind::Exclude ? leave_without_task(call) : std::nullopt)
     return std::move(*left);
+  if (spec.kind == EventKind::Card && read_card(call).empty()) {
+    auto project = open_project(call, Access::Read);
+    const auto task = require_task(project, call);
+    return {{{"task", engine::describe_task(project, task)}, {"card", engine::describe_card(project, task)}}};
+  }
   auto project = open_project(call, Access::Write);
   auto request = submit(project, call, spec, Form::Everyday).entry;
-  const auto settlement = engine::settle(project, {.request = request, .narrate = call.narrate});
+  const auto settlement =
+      engine::settle(project, {.request = request, .narrate = call.narrate, .progress = call.progress});
   request = project.store().events().load(request.sequence);
 
   auto failure = find_failure(project, request, settlement);
@@ -221,6 +241,22 @@ Command everyday_command(const EventSpec& spec) {
 }
 
 }  // namespace
+
+std::vector<Option> card_options() {
+  std::vector<Option> options;
+  for (const auto& field : spec_of(EventKind::Card).fields)
+    options.push_back(to_option(field, Form::Everyday));
+  return options;
+}
+
+Fields read_card(const Invocation& call) {
+  Fields card;
+  for (const auto& field : spec_of(EventKind::Card).fields) {
+    if (call.has(field.option))
+      card[std::string(field.key)] = require_field(field, field.option, call.value(field.option));
+  }
+  return card;
+}
 
 void add_event_commands(std::vector<Command>& table) {
   for (const auto& spec : event_specs()) {

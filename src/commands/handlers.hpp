@@ -2,6 +2,7 @@
 #pragma once
 
 #include "control_room/commands/table.hpp"
+#include "control_room/domain/notes.hpp"
 
 namespace control_room::commands {
 
@@ -25,6 +26,21 @@ std::optional<Reply> leave_without_task(const Invocation& call);
 
 // events.cpp
 void add_event_commands(std::vector<Command>& table);
+
+// The options of `card`, and a card made of those that were given; `add` takes them too.
+std::vector<Option> card_options();
+Fields read_card(const Invocation& call);
+
+// evidence.cpp
+Reply check(const Invocation& call);
+Reply overlaps(const Invocation& call);
+
+// knowledge.cpp
+inline constexpr std::string_view fact_kinds = "objective|requirement|checkpoint|lesson";
+Reply remember(const Invocation& call);
+Reply forget(const Invocation& call);
+Reply context(const Invocation& call);
+Reply docs(const Invocation& call);
 
 // stages.cpp
 Reply settle(const Invocation& call);

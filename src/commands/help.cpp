@@ -46,7 +46,8 @@ std::string overview(bool all) {
       "  control-room enqueue T1\n"
       "  control-room approve T1 -m 'Record permission changes'\n";
   text += list_group(Group::Look, "Look") + list_group(Group::Queue, "Queue") +
-          list_group(Group::Work, "Work and land") + list_group(Group::Project, "Project");
+          list_group(Group::Work, "Work and land") + list_group(Group::Knowledge, "Remember") +
+          list_group(Group::Project, "Project");
   if (all) text += list_group(Group::Protocol, "Protocol (always JSON; requests wait for settle)");
   text += "\nIn a Codex chat\n";
   for (const auto& [words, meaning] : chat_commands) text += fmt::format("  {:<48}{}\n", words, meaning);

@@ -2,8 +2,11 @@
 #include "context.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/documents.hpp"
+#include "control_room/engine/memory.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/registry.hpp"
+#include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 #include "handover.hpp"
 
@@ -16,17 +19,32 @@ std::string require_thread(const Invocation& call) {
   return require_line("--thread-id", call.value("--thread-id"), limits::key);
 }
 
-Reply make_task(const Invocation& call, const std::string& thread) {
-  const auto name = require_name(call.value("NAME"));
-  auto project = open_project(call, Access::Write);
-  const auto registration =
-      engine::register_task(project, thread, name, Exclusions::Adopt, engine::Titles::StayDue);
+Reply describe_registration(Project& project, const Invocation& call,
+                            const engine::Registration& registration) {
   Json body{{"created", registration.created},
             {"adoptedExclusion", registration.adopted},
             {"task", engine::describe_task(project, registration.task)},
             {"nextStep", next_step(registration.task)}};
   hand_over(project, call.caller, titles_for(call), body);
   return {std::move(body)};
+}
+
+// Its first heading, or else its file's name.
+std::string name_after_document(const fs::path& file) {
+  const auto text = sys::find_file_text(file).value_or("");
+  auto name = file.stem().string();
+  for (const auto line : sys::split(text, '\n')) {
+    if (!sys::trim(line).starts_with("# ")) continue;
+    name = sys::trim(line).substr(2);
+    break;
+  }
+  return require_name(sys::shorten(sys::printable(name), limits::name - 3));
+}
+
+void require_one_of(const Invocation& call, const char* alternative) {
+  if (call.has("NAME") || call.has(alternative)) return;
+  throw Error(usage_error_code, "NAME is required.",
+              std::string("Give the task a name, or use ") + alternative + ".");
 }
 
 Json keep_out(Project& project, const std::string& thread, const std::string& reason) {
@@ -40,14 +58,39 @@ Json keep_out(Project& project, const std::string& thread, const std::string& re
 
 }  // namespace
 
-Reply add(const Invocation& call) { return make_task(call, ""); }
+Reply add(const Invocation& call) {
+  require_one_of(call, "--from-doc");
+  auto card = read_card(call);
+  auto project = open_project(call, Access::Write);
+  const auto document =
+      call.has("--from-doc") ? engine::require_document_path(project, call.value("--from-doc")) : "";
+  if (!document.empty()) card["read"] = std::string(sys::trim(document + "\n" + card["read"]));
+  std::erase_if(card, [](const auto& each) { return each.second.empty(); });
+  const auto name = call.has("NAME") ? require_name(call.value("NAME"))
+                                     : name_after_document(project.site().folder / call.value("--from-doc"));
+  const auto registration =
+      engine::register_task(project, "", name, Exclusions::Adopt, engine::Titles::StayDue, card);
+  if (!document.empty()) engine::link_document(project, document, registration.task.id);
+  return describe_registration(project, call, registration);
+}
 
 Reply join(const Invocation& call) {
   if (call.caller.thread.empty()) {
     throw Error("NO_THREAD", "`join` is for a Codex thread, and this is not one.",
                 "In a terminal, use `control-room add NAME`.");
   }
-  return make_task(call, call.caller.thread);
+  require_one_of(call, "--task");
+  auto project = open_project(call, Access::Write);
+  if (const auto named = find_named_task(call)) {
+    const auto task = engine::hand_task_to(project, *named, call.caller.thread);
+    auto reply = describe_registration(project, call, {task});
+    reply.body["context"] = engine::build_context(project, task, engine::usual_capsule_bytes).text;
+    return reply;
+  }
+  return describe_registration(
+      project, call,
+      engine::register_task(project, call.caller.thread, require_name(call.value("NAME")), Exclusions::Adopt,
+                            engine::Titles::StayDue));
 }
 
 Reply register_thread(const Invocation& call) {

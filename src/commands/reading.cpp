@@ -34,6 +34,8 @@ void add_task(Project& project, const std::optional<Task>& task, Json& body) {
   body["task"] = task ? engine::describe_task(project, *task) : Json();
   body["reviewPacket"] = task ? engine::describe_packet(project, *task) : Json();
   if (!task) return;
+  body["card"] = engine::describe_card(project, *task);
+  body["landings"] = project.store().load_series(task->id, "landing");
   const auto id = task->id.text();
   body["nextStep"] = project.has_lost_worktree(*task) && task->is_at_work()
                          ? "`control-room sync " + id + "` gives it a new worktree; `control-room cancel " +

@@ -41,8 +41,11 @@ Reply land_one(const Invocation& call, Patience patience) {
   };
   if (task.state != TaskState::Approved && !is_finished()) throw not_approved();
 
-  const auto settlement = engine::settle(
-      project, {.stage = Stage::Land, .patience = patience, .task = task.id, .narrate = call.narrate});
+  const auto settlement = engine::settle(project, {.stage = Stage::Land,
+                                                   .patience = patience,
+                                                   .task = task.id,
+                                                   .narrate = call.narrate,
+                                                   .progress = call.progress});
   if (!settlement.waiting_for.empty()) {
     throw Error("BUSY", "The repository is in use by " + settlement.waiting_for + ".",
                 "That process is alive, and finishes the landing itself.");
@@ -67,7 +70,7 @@ Reply land_one(const Invocation& call, Patience patience) {
 
 Reply settle(const Invocation& call) {
   auto project = open_project(call, Access::Write);
-  const auto settlement = engine::settle(project, {.narrate = call.narrate});
+  const auto settlement = engine::settle(project, {.narrate = call.narrate, .progress = call.progress});
   auto body = describe_and_hand_over(project, call, settlement);
   body["processed"] = describe_applied(settlement);
   const auto moment = project.store().begin(Access::Read);
@@ -84,8 +87,10 @@ Reply process(const Invocation& call) {
 
 Reply activate_next(const Invocation& call) {
   auto project = open_project(call, Access::Write);
-  const auto settlement =
-      engine::settle(project, {.stage = Stage::Start, .patience = Patience::Wait, .narrate = call.narrate});
+  const auto settlement = engine::settle(project, {.stage = Stage::Start,
+                                                   .patience = Patience::Wait,
+                                                   .narrate = call.narrate,
+                                                   .progress = call.progress});
   const auto report = describe_and_hand_over(project, call, settlement);
   return {with_keys(
       report.at("activation"), report,

@@ -11,7 +11,9 @@ namespace {
 // clang-format off
 std::vector<Command> build_table() {
   using enum Permission;
-  const Option name{"NAME", "NAME", "A short name for the task", true};
+  const Option name{"NAME", "NAME", "A short name for the task"};
+  auto adding = card_options();
+  adding.insert(adding.begin(), {name, {"--from-doc", "PATH", "Link this document, and name the task after it"}});
   const Option thread{"--thread-id", "ID", "The Codex thread", true};
   const std::vector<Option> task{task_argument, task_option};
 
@@ -28,8 +30,24 @@ std::vector<Command> build_table() {
     {"brief", Group::Look, Read, View::Brief, "Show a running task's brief", {"brief T3"}, task, brief},
     {"titles", Group::Look, Read, View::Titles, "List every task's thread title", {"titles"}, {}, titles},
 
-    {"add", Group::Queue, Change, View::Joined, "Make a task that has no Codex thread", {"add 'Add audit log'"}, {name}, add},
-    {"join", Group::Queue, Change, View::Joined, "Make a task for the calling Codex thread", {"join 'Add audit log'"}, {name}, join},
+    {"add", Group::Queue, Change, View::Joined, "Make a task that has no Codex thread", {"add 'Add audit log'", "add --from-doc docs/specs/audit.md --allow 'src/**'"},
+     adding, add},
+    {"join", Group::Queue, Change, View::Joined, "Make a task for the calling Codex thread", {"join 'Add audit log'", "join --task T3"},
+     {name, {"--task", "T", "Take over this task instead, as its replacement thread"}}, join},
+
+    {"check", Group::Work, Consent, View::Checks, "Run the project's checks on what a task would land", {"check T3"}, task, check},
+    {"overlaps", Group::Look, Read, View::Overlaps, "Show where active tasks meet each other or the base", {"overlaps", "overlaps T3"},
+     {{"TASK", "T", "Only this task's"}, task_option}, overlaps},
+    {"context", Group::Knowledge, Read, View::Text, "Print what a fresh agent needs to take over", {"context T3 --max-bytes 4000"},
+     {task_argument, task_option, {"--max-bytes", "N", "Its greatest length; 8000 by default"}}, context},
+    {"remember", Group::Knowledge, Change, View::Facts, "Keep a fact about the project, or list them",
+     {"remember --kind requirement 'No new dependencies'", "remember"},
+     {{"TEXT", "TEXT", "The fact"}, {"--kind", fact_kinds, "What kind of fact it is"}}, remember},
+    {"forget", Group::Knowledge, Change, View::Facts, "Retire a fact", {"forget M002"}, {{"ID", "ID", "The fact, as M002", true}}, forget},
+    {"docs", Group::Knowledge, Read, View::Documents, "List documents, and whether the code has kept up",
+     {"docs --check", "docs link docs/specs/audit.md T3", "docs confirm docs/specs/audit.md"},
+     {{"ACTION", "ACTION", "link or confirm"}, {"PATH", "PATH", "The document"}, task_argument, task_option,
+      {"--check", "", "Exit 1 if any is out of sync"}}, docs},
 
     {"init", Group::Project, Consent, View::Init, "Set up this repository, or repair and relink it", {"init", "init --base-branch trunk"},
      {{"--control-room-thread", "ID", "The Codex thread to use as the console"},
@@ -39,7 +57,7 @@ std::vector<Command> build_table() {
     {"doctor", Group::Project, Read, View::Doctor, "Check everything, and say how to mend what is wrong", {"doctor"}, {}, doctor},
     {"clean", Group::Project, Consent, View::Clean, "List the leftovers and saved refs, or delete them", {"clean", "clean T3 --delete"},
      {{"TASK", "T", "Only this task's"}, task_option, {"--delete", "", "Delete them, for good"}}, clean},
-    {"config", Group::Project, Consent, View::Settings, "Read or change the project's settings", {"config list", "config set caches 'target,.venv'"},
+    {"config", Group::Project, Consent, View::Settings, "Read or change the project's settings", {"config list", "config set check.test 'make test'"},
      {{"ACTION", "ACTION", "list, get, set or unset", true}, {"SETTING", "SETTING", "The setting"}, {"VALUE", "VALUE", "Its new value"}}, config},
     {"help", Group::Project, Read, View::Text, "Explain the commands, or one", {"help approve", "help --all"},
      {{"COMMAND", "COMMAND", "The command to explain"}, {"--all", "", "Also list the protocol commands"}}, help},
@@ -70,10 +88,7 @@ void authorize(const Command& command, const Invocation& call) {
     throw Error("NOT_PERMITTED", "A Codex thread cannot use --state-root.",
                 "Leave it out, or run the command in a terminal.");
   }
-  if (call.caller.is_subagent && command.permission != Permission::Read) {
-    throw Error("NOT_PERMITTED", "A subagent cannot change ControlRoom's state.",
-                "Report to the top-level task, which can.");
-  }
+  if (command.permission != Permission::Read) refuse_subagent(call.caller);
 }
 
 }  // namespace

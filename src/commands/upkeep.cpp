@@ -4,6 +4,7 @@
 #include "context.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/project_text.hpp"
+#include "control_room/domain/settings.hpp"
 #include "control_room/domain/titles.hpp"
 #include "control_room/engine/diagnosis.hpp"
 #include "control_room/engine/project_files.hpp"
@@ -41,13 +42,6 @@ Json describe_saved(const std::vector<engine::SavedItem>& items, const char* key
                          {"deleted", deleting && !item.in_use}});
   }
   return described;
-}
-
-void require_known_setting(const std::string& name) {
-  if (name == "caches") return;
-  throw Error("INVALID_ARGUMENT", "There is no setting '" + sys::printable(name) + "'.",
-              "The one setting is `caches`: names of ignored folders, separated by commas, to delete with a "
-              "worktree.");
 }
 
 }  // namespace
@@ -126,11 +120,11 @@ Reply config(const Invocation& call) {
     throw Error(usage_error_code, "That is not a form of `config`.",
                 "Use list, get SETTING, set SETTING VALUE or unset SETTING.");
   }
-  if (action != "list") require_known_setting(name);
+  if (action != "list") require_setting_name(name);
   auto project = open_project(call, writes ? Access::Write : Access::Read);
   if (writes)
-    project.store().save_setting(
-        name, action == "set" ? require_line("The value", call.value("VALUE"), limits::text) : "");
+    project.store().save_setting(name,
+                                 action == "set" ? require_setting_value(name, call.value("VALUE")) : "");
 
   auto settings = project.store().load_settings();
   if (action == "list") return {{{"settings", settings}}};

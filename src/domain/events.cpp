@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "control_room/domain/card.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/text.hpp"
@@ -47,7 +48,7 @@ constexpr FieldSpec preexisting{"includePreexisting", "--include-preexisting", F
 std::vector<EventSpec> build_specs() {
   const std::vector<FieldSpec> approval{
       user_request, subject(RequiredInProtocol, "The commit's subject; by default, the one proposed at review"),
-      preexisting};
+      preexisting, {"skipChecks", "--skip-checks", FieldType::Flag, Optional, "Land without the checks; from a terminal only"}};
   return {
     {Kind::Enqueue, "ENQUEUE_REQUESTED", "request-enqueue", "enqueue", "",
      "Put a task at the end of the queue", "enqueue T3 --after T1", {Planning, Queued, Blocked}, {after}},
@@ -127,9 +128,28 @@ std::vector<EventSpec> build_specs() {
     {Kind::Resolve, "RESOLVE_REQUESTED", "", "resolve", "",
      "Accept a conflicted file as it now stands", "resolve --task T3 assets/logo.png", {Running, Review},
      {{"path", "PATH", FieldType::Path, Required, "The file, as the conflict named it"}}},
+    {Kind::Card, "CARD_RECORDED", "", "card", "",
+     "Show a task's card, or set fields of it", "card T3 --goal 'Log permission changes' --allow 'src/**' --forbid '*.lock'",
+     {Planning, Queued, Running, Review, Paused, Blocked},
+     {text("goal", "--goal", Optional, "What the task is for"),
+      {"read", "--read", FieldType::Lines, Optional, "Something to read first; repeats"},
+      {"allow", "--allow", FieldType::Globs, Optional, "Files that it may change; repeats, and '' clears"},
+      {"forbid", "--forbid", FieldType::Globs, Optional, "Files that it must not change; repeats, and '' clears"},
+      {"doneWhen", "--done-when", FieldType::Lines, Optional, "A sign that it is finished; repeats"}}},
   };
 }
 // clang-format on
+
+std::string require_list(const FieldSpec& field, std::string_view label, std::string_view value) {
+  if (sys::trim(value).empty()) return "";
+  const auto text = require_text(label, value, limits::text);
+  std::vector<std::string> items;
+  for (const auto line : sys::split(text, '\n')) {
+    items.push_back(field.type == FieldType::Globs ? require_glob(label, line)
+                                                   : require_line(label, line, limits::text));
+  }
+  return sys::join(items, "\n");
+}
 
 }  // namespace
 
@@ -158,6 +178,9 @@ std::string require_field(const FieldSpec& field, std::string_view label, std::s
       return require_text(label, value, field.limit);
     case FieldType::Task:
       return TaskId::require(value).text();
+    case FieldType::Lines:
+    case FieldType::Globs:
+      return require_list(field, label, value);
     case FieldType::Flag:
       return "true";
     case FieldType::Path:

@@ -49,6 +49,7 @@ class Transition {
       case EventKind::Resume:           return resume();
       case EventKind::Reopen:           return reopen();
       case EventKind::Sync:             return assign(Duty::Sync, "SYNCED");
+      case EventKind::Card:             return record_card();
       case EventKind::Resolve:          break;
         // clang-format on
     }
@@ -185,6 +186,13 @@ class Transition {
     if (notes.baseline_model.empty()) notes.baseline_model = event_.payload;
     for (const auto& [key, value] : event_.payload) notes.final_model[key] = value;
     return "MENTAL_MODEL_RECORDED";
+  }
+
+  std::string_view record_card() {
+    auto& card = ledger_.edit_notes(task_.id).card;
+    for (const auto& [key, value] : event_.payload) card[key] = value;
+    std::erase_if(card, [](const auto& each) { return each.second.empty(); });
+    return "CARD_RECORDED";
   }
 
   std::string_view record_decision() {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "checks.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/saved_work.hpp"
@@ -102,7 +103,10 @@ class Examination {
       const auto id = task.id.text();
       const bool unfinished =
           task.interrupted || (task.duty != Duty::None && task.state != TaskState::Queued);
-      if (unfinished && GitSession::has_living_holder(project())) {
+      if (const auto checker = landing_lock_holder(project());
+          unfinished && checker.ends_with("checking " + id)) {
+        report(Health::Note, id + " is in the hands of " + checker + ".", "Wait for its checks to end.");
+      } else if (unfinished && GitSession::has_living_holder(project())) {
         report(Health::Note, id + " is in the hands of " + GitSession::holder(project()) + ".",
                "Wait for it; if it is suspended, resume or end it.");
       } else if (unfinished) {

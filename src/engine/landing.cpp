@@ -39,23 +39,49 @@ void require_committable(const Snapshot& snapshot) {
   }
 }
 
+Json describe_landing(Job& job, const Approval& approval, const ObjectId& commit, const Json& check_results) {
+  const auto request = job.project.store().events().load(job.task.duty_event);
+  const bool skipped = request.payload.contains("skipChecks");
+  const auto checks = check_results.is_null() ? describe_passes(job.project) : check_results;
+  return {
+      {"approvedBy",
+       {{"user", sys::user_name()},
+        {"channel", request.caller.empty() ? "terminal" : "codex"},
+        {"threadId", text_or_null(request.caller)},
+        {"userRequestId", text_or_null(field_text(request.payload, "userRequestId"))}}},
+      {"approvedAt", request.created_at},
+      {"approvedTree", git::stored_tree(job.repository, approval.approved_tree).hex},
+      {"checks", skipped || commit.empty() ? Json::array() : checks},
+      {"checksSkipped", skipped},
+      {"commit", text_or_null(commit.hex)},
+      {"baseBefore", text_or_null(job.record.base_commit.hex)},
+      {"baseAfter",
+       text_or_null((commit.empty() ? git::find_ref(job.repository, job.project.base().ref()) : commit).hex)},
+      {"fileTime", static_cast<std::int64_t>(fs::file_time_type::clock::now().time_since_epoch().count())}};
+}
+
 class Landing {
  public:
-  explicit Landing(Job& job)
+  Landing(Job& job, const Json& check_results)
       : job_(job),
+        check_results_(check_results),
         repository_(job.repository),
         base_(job.project.base()),
         request_(job.project.store().events().load(job.task.duty_event).event()),
         reason_(fmt::format("control-room approval {}", request_.sequence)) {}
 
-  void run() {
+  std::optional<Trial> run() {
     try {
       if (!find_landed()) attempt();
     } catch (const std::exception& failure) {
       // Once the base has the commit, nothing may undo it.
-      if (!find_landed()) return give_back(Error::from(failure));
+      if (!find_landed()) {
+        give_back(Error::from(failure));
+        return std::nullopt;
+      }
     }
-    conflicts_.empty() ? finish() : block();
+    if (!trial_) conflicts_.empty() ? finish() : block();
+    return trial_;
   }
 
  private:
@@ -91,6 +117,8 @@ class Landing {
   void attempt() {
     checkout_ = require_steady_workspace(job_.project, job_.task);
     git::require_index_free(checkout_);
+    clear_trial(job_);
+    if (const auto failure = find_check_failure(check_results_)) throw Error(*failure);
     committer_.emplace(repository_, checkout_);
     if (!job_.record.approval) snapshot();
     if (git::find_head_branch(checkout_) == base_) step_off_base();
@@ -112,6 +140,7 @@ class Landing {
     job_.record.approval = {.parent = taken.head,
                             .tree = taken.tree,
                             .staged = taken.staged,
+                            .approved_tree = taken.tree,
                             .made_on_base = git::find_head_branch(checkout_) == base_,
                             .had_changes = !taken.own.empty(),
                             .left_uncommitted = taken.left_out};
@@ -178,13 +207,27 @@ class Landing {
     if (commit != standing.head && tree_of(commit) == tree_of(standing.head))
       return start_over(commit);  // a hook undid it all
     require_nothing_swept_in(commit);
-    refuse_nested_repositories(git::list_unregistered_submodules(
-        repository_, git::diff_trees(repository_, tree_of(base_tip), tree_of(commit)), tree_of(commit)));
+    require_fit_to_land(base_tip, commit);
     stage(commit);
+    if (!request_.payload.contains("skipChecks") && !has_passed_all(job_.project, tree_of(commit))) {
+      trial_ = prepare_trial(job_, checkout_, tree_of(commit), base_tip);
+      return true;
+    }
     if (!advance_base(base_tip, commit)) return find_landed();
     job_.record.base_commit = base_tip;
     landed_ = commit;
     return true;
+  }
+
+  void require_fit_to_land(const ObjectId& base_tip, const ObjectId& commit) {
+    const auto changes = git::diff_trees(repository_, tree_of(base_tip), tree_of(commit));
+    refuse_nested_repositories(git::list_unregistered_submodules(repository_, changes, tree_of(commit)));
+    const auto forbidden = list_in_scope(job_.project.store().load_notes(job_.task.id).card, Scope::Forbidden,
+                                         job_.record, changes);
+    if (forbidden.empty()) return;
+    throw Error(
+        "FORBIDDEN_PATHS", "The task's card forbids changing " + sys::abbreviate_list(forbidden) + ".",
+        "Undo those changes, or change the card in a terminal with `control-room card`; then approve again.");
   }
 
   // Brings the index to `commit` at the task's paths. The user's own staging stays as it is.
@@ -358,6 +401,9 @@ class Landing {
     if (approved.before_squash)
       result["savedCommits"] = job_.kept_name("commits", approved.before_squash->head);
 
+    result["landing"] = describe_landing(job_, approved, landed_, check_results_);
+    const auto record = result["landing"];
+
     job_.record.approval.reset();
     job_.record.conflicts.clear();
     job_.record.landed = true;
@@ -366,10 +412,13 @@ class Landing {
     job_.conclude(outcome::landed, std::move(result), [&](Ledger& ledger, Task& task) {
       mark_landed(ledger, task, request_.kind);
       task.approved_commit = task.landed_commit = landed_;
+      job_.project.store().append_to_series(task.id, "landing", record);
+      job_.project.store().save_document(task.id, "reviewed-versions", {});
     });
   }
 
   Job& job_;
+  const Json& check_results_;
   git::Repository& repository_;
   Branch base_;
   Event request_;
@@ -378,12 +427,13 @@ class Landing {
   std::optional<git::Committer> committer_;
   std::optional<fs::file_time_type> hashed_at_;  // only if this process took the snapshot
   std::vector<std::string> conflicts_;
+  std::optional<Trial> trial_;
   ObjectId landed_;  // empty if there was nothing to land
 };
 
 }  // namespace
 
-void land(Job& job) { Landing(job).run(); }
+std::optional<Trial> land(Job& job, const Json& check_results) { return Landing(job, check_results).run(); }
 
 void return_unbegun_approval(Project& project, Settlement& settlement, TaskId id, const Error& cause) {
   auto& store = project.store();

@@ -4,21 +4,20 @@
 
 #include <set>
 
+#include "control_room/domain/settings.hpp"
 #include "control_room/engine/saved_work.hpp"
 #include "control_room/git/scan.hpp"
 #include "control_room/sys/fault.hpp"
 #include "control_room/sys/text.hpp"
+#include "furnishing.hpp"
 
 namespace control_room::engine {
 namespace {
 
 std::set<std::string> load_cache_names(Project& project) {
   std::set<std::string> names{"node_modules", "__pycache__"};
-  const auto listed = project.store().load_settings()["caches"];
-  for (const auto name : sys::split(listed, ',')) {
-    const auto bare = sys::trim(name);
-    names.emplace(bare.substr(0, bare.find_last_not_of('/') + 1));
-  }
+  for (const auto& name : list_setting(project.store().load_settings(), "caches"))
+    names.insert(name.substr(0, name.find_last_not_of('/') + 1));
   return names;
 }
 
@@ -66,7 +65,9 @@ void set_aside_leftovers(Job& job, const git::Checkout& worktree) {
   for (const auto& path : git::list_populated_submodules(job.repository, worktree))
     set_aside_submodule(job, worktree, path);
   for (const auto& path : unwatched) {
-    if (!sys::is_present(worktree.folder / path) || is_cache(worktree, path, caches)) continue;
+    if (!sys::is_present(worktree.folder / path) || is_cache(worktree, path, caches) ||
+        is_unchanged_copy(job.record, worktree.folder, path))
+      continue;
     set_aside(worktree.folder / path, leftovers_folder(job) / path);
   }
   sys::fault_point("leftovers set aside");

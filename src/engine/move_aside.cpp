@@ -7,6 +7,7 @@
 #include "control_room/git/worktrees.hpp"
 #include "control_room/sys/fault.hpp"
 #include "control_room/sys/text.hpp"
+#include "furnishing.hpp"
 #include "start.hpp"
 
 namespace control_room::engine {
@@ -130,6 +131,7 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot) {
   try {
     const auto worktree = create_worktree(job);
     copy_files(job.project.root(), folder, work);
+    job.record.copies = copy_included_files(job.project, repository, folder);
     if (!work.empty()) stage_what_files_cannot_show(job, worktree, work);
     job.save([&](Ledger&, Task& task) {
       if (task.is_at_work()) return;

@@ -38,7 +38,7 @@ Membership load_membership(Project& project, const std::string& thread) {
 }
 
 Registration register_task(Project& project, const std::string& thread, const std::string& name,
-                           Exclusions exclusions, Titles title) {
+                           Exclusions exclusions, Titles title, const Fields& card) {
   if (project.site().in_foreign_worktree) {
     throw Error("FOREIGN_WORKTREE", "This folder is in a worktree that ControlRoom did not make.",
                 "Register from " + project.root().string() + "; in Codex, use Hand off > Local first.");
@@ -66,10 +66,33 @@ Registration register_task(Project& project, const std::string& thread, const st
     project.save([&](store::ProjectRecord& record) { task.id.number = record.next_task.number++; });
   }
   store.save(task);
+  if (!card.empty()) store.save(Changes{.notes = {{task.id, Notes{.card = card}}}});
   if (title == Titles::Handed) store.mark_title_handed(task);
   log(project, task, membership.task ? "READOPTED" : "REGISTERED");
   transaction.commit();
   return {task, !membership.task, adopted};
+}
+
+Task hand_task_to(Project& project, TaskId id, const std::string& thread) {
+  auto& store = project.store();
+  auto transaction = store.begin(Access::Write);
+  const auto membership = load_membership(project, thread);
+  refuse_console(membership);
+  auto task = store.require_task(id);
+  if (task.thread_id == thread) return task;
+  if (membership.task) {
+    throw Error("THREAD_REGISTERED", "This thread already has the task " + membership.task->id.text() + ".",
+                "Take " + id.text() + " over from a new thread.");
+  }
+  task.thread_id = thread;
+  task.awaiting_user = false;
+  task.pending_brief = 0;
+  store.remove_exclusion(thread);
+  store.save(task);
+  store.forget_title(id);
+  log(project, task, "HANDED_OVER");
+  transaction.commit();
+  return task;
 }
 
 bool exclude_thread(Project& project, const std::string& thread, const std::string& reason) {

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "control_room/domain/card.hpp"
 #include "control_room/domain/titles.hpp"
+#include "control_room/engine/memory.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::engine {
@@ -123,10 +125,21 @@ Json describe_packet(Project& project, const Task& task) {
   return described;
 }
 
+Json describe_card(Project& project, const Task& task) {
+  const auto card = project.store().load_notes(task.id).card;
+  if (card.empty()) return {};
+  Json described{{"goal", text_or_null(field_text(card, "goal"))}};
+  for (const char* key : {"read", "allow", "forbid", "doneWhen"}) described[key] = card_list(card, key);
+  return described;
+}
+
 Json describe_brief(Project& project, const Task& task) {
   auto packet = describe_packet(project, task);
   const bool needs_model = !task.thread_id.empty() && packet.at("baseline").is_null();
   const auto workspace = project.workspace_of(task).string();
+  auto card = describe_card(project, task);
+  const auto setup_failure = text_at(project.store().load_document(task.id, "setup"), "failure");
+  const bool has_more = !card.is_null() || !task.dependencies.empty() || !load_facts(project).empty();
   const auto instruction = fmt::format(
       "{}{}, not a user's message: {} is running. {}Implement the agreed plan, changing files only in {}. "
       "Do not stage, commit or switch branch. When it is verified, run `control-room review`.",
@@ -143,7 +156,11 @@ Json describe_brief(Project& project, const Task& task) {
           {"dependencies", to_texts(task.dependencies)},
           {"reviewPacket", std::move(packet)},
           {"mentalModelRequired", needs_model},
-          {"instruction", instruction}};
+          {"card", std::move(card)},
+          {"setupFailure", text_or_null(setup_failure)},
+          {"context", build_context(project, task, usual_capsule_bytes).text},
+          {"instruction", instruction + (has_more ? " First read `control-room context`." : "") +
+                              (setup_failure.empty() ? "" : "\n" + setup_failure)}};
 }
 
 Json describe_title(const Task& task) {

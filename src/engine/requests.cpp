@@ -1,6 +1,9 @@
 #include "control_room/engine/requests.hpp"
 
+#include <algorithm>
+
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/overlaps.hpp"
 #include "control_room/engine/reports.hpp"
 #include "control_room/engine/task_change.hpp"
 #include "control_room/sys/identifiers.hpp"
@@ -35,6 +38,7 @@ Findings investigate(Project& project, const store::LogEntry& entry) {
     if (is(EventKind::Review)) {
       findings.reviewed_files =
           describe_reviewed_files(project, task, entry.payload.contains("includePreexisting"));
+      findings.reviewed_files["overlaps"] = describe_overlaps(project, task.id);
     } else if (!task.is_at_work()) {
       findings.facts.start_obstacle = find_start_obstacle(
           project, task, is(EventKind::Run) ? WorkspaceMode::Shared : WorkspaceMode::Isolated);
@@ -49,10 +53,34 @@ Findings investigate(Project& project, const store::LogEntry& entry) {
   return findings;
 }
 
+// Null at a task's first review.
+Json compare_reviews(const Json& before, const Json& now) {
+  if (!before.is_array() || !now.is_array()) return {};
+  using Versions = std::map<std::string, std::string>;
+  const auto read = [](const Json& pairs) {
+    Versions versions;
+    for (const auto& pair : pairs) versions[pair.at(0).get<std::string>()] = pair.at(1).get<std::string>();
+    return versions;
+  };
+  auto old_versions = read(before);
+  auto new_versions = read(now);
+  Versions differing;
+  std::set_symmetric_difference(old_versions.begin(), old_versions.end(), new_versions.begin(),
+                                new_versions.end(), std::inserter(differing, differing.end()));
+  std::vector<std::string> paths;
+  for (const auto& [path, version] : differing) paths.push_back(path);
+  return describe_paths(paths);
+}
+
 void record_side_effects(Project& project, const Event& event, const Task& task, Json reviewed_files) {
   auto& store = project.store();
   if (event.kind == EventKind::Review) {
     reviewed_files["summary"] = text_or_null(field_text(event.payload, "summary"));
+    const auto versions = reviewed_files.value("versions", Json());
+    reviewed_files.erase("versions");
+    reviewed_files["changedSinceLastReview"] =
+        compare_reviews(store.load_document(task.id, "reviewed-versions"), versions);
+    store.save_document(task.id, "reviewed-versions", versions);
     store.save_document(task.id, "review", reviewed_files);
   }
   if (task.thread_id.empty()) return;
@@ -83,6 +111,8 @@ Json describe_details(Project& project, const Event& event, const Task& task) {
       return {{"summary", given("summary")},
               {"commitMessage", text_or_null(task.proposed_subject)},
               {"reviewPacket", describe_packet(project, task)}};
+    case EventKind::Card:
+      return {{"card", describe_card(project, task)}};
     case EventKind::Rework:
       return {{"summary", given("summary")}};
     case EventKind::AddDependency:

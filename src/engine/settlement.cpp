@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+#include <utility>
 
+#include "control_room/domain/settings.hpp"
 #include "control_room/engine/requests.hpp"
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/log.hpp"
@@ -45,13 +47,15 @@ class Settler {
   Settlement run() && {
     if (options_.stage == Stage::All || options_.stage == Stage::Requests)
       settlement_.applied = apply_pending(project_);
-    // Looking again after letting go of the lock finds what others left to us while we held it.
-    while (options_.stage != Stage::Requests && find_due()) {
-      const auto session = open_session();
-      if (!session) break;
-      while (const auto task = find_due()) {
-        session->announce(activity_of(*task));
-        attend(*task, session->repository());
+    settlement_.progress = options_.progress;
+    if (options_.stage != Stage::Requests) wait_for_turn_to_land();
+    // Looking again after letting go of the locks finds what others left to us while we held them.
+    while (options_.stage != Stage::Requests && find_due() && work_under_lock()) {
+      if (trial_) {
+        check_results_[trial_->task] = run_trial(project_, *trial_, landing_lock_.value(), options_.progress);
+        trial_.reset();
+      } else {
+        landing_lock_.reset();
       }
     }
     if (options_.request) adopt_outcomes_of(*options_.request);
@@ -59,6 +63,50 @@ class Settler {
   }
 
  private:
+  // Stops early when a landing needs its checks run. False if the lock could not be had.
+  bool work_under_lock() {
+    const auto session = open_session();
+    while (const auto task = session && !trial_ ? find_due() : std::nullopt) {
+      session->announce(activity_of(*task));
+      attend(*task, session->repository());
+    }
+    return session != nullptr;
+  }
+
+  // Checks run outside the Git lock, so where there are any, a second lock keeps landings in single file.
+  bool take_turn_to_land() {
+    if (landing_lock_ || list_checks(project_.store().load_settings()).empty()) return true;
+    landing_lock_ = try_landing_lock(project_);
+    if (landing_lock_) landing_lock_->announce("landing");
+    return landing_lock_.has_value();
+  }
+
+  void wait_for_turn_to_land() {
+    const auto approved = [&] {
+      const auto tasks = project_.store().load_engaged_tasks();
+      return std::any_of(tasks.begin(), tasks.end(), [&](const Task& task) {
+        return task.duty == Duty::Land && in_stage(task) && (options_.stage == Stage::Land || is_own(task));
+      });
+    };
+    const auto ready = [&] { return !approved() || take_turn_to_land(); };
+    if (list_checks(project_.store().load_settings()).empty() || sys::wait_until(ready, 500ms)) return;
+    if (may_wait() && options_.narrate)
+      options_.narrate("Waiting for " + landing_lock_holder(project_) + "...");
+    if (!may_wait() || !sys::wait_until(ready, git_lock_patience)) leave_to(landing_lock_holder(project_));
+  }
+
+  [[nodiscard]] bool may_wait() const {
+    return options_.patience != Patience::NeverWait &&
+           sys::find_variable(git::locked_variable) != project_.root().string();
+  }
+
+  void leave_to(std::string holder) {
+    settlement_.settled = false;
+    settlement_.waiting_for = std::move(holder);
+    settlement_.warnings.push_back("Git work is waiting for " + settlement_.waiting_for +
+                                   ". That process does it next.");
+  }
+
   // Each piece of work is tried once per settlement, so one that keeps failing holds up nothing else.
   static auto attempt_of(const Task& task) {
     return std::tuple(task.id, task.duty, task.duty_event, task.interrupted);
@@ -92,21 +140,24 @@ class Settler {
     return next;
   }
 
-  // Whether a request of the caller's has left Git work that is not done yet.
+  // Whether a request of the caller's is behind the task's duty.
+  bool is_own(const Task& task) {
+    const auto caused = [&](const store::LogEntry& entry) {
+      const bool repeats_approval =
+          task.duty == Duty::Land && text_at(entry.result, "action") == "APPROVAL_ALREADY_RECORDED";
+      return entry.task == task.id && task.duty != Duty::None &&
+             (entry.sequence == task.duty_event || repeats_approval);
+    };
+    return options_.request ? caused(project_.store().events().load(options_.request->sequence))
+                            : std::any_of(settlement_.applied.begin(), settlement_.applied.end(), caused);
+  }
+
   bool has_own_work() {
-    for (const auto& task : project_.store().load_engaged_tasks()) {
-      const auto caused = [&](const store::LogEntry& entry) {
-        const bool repeats_approval =
-            task.duty == Duty::Land && text_at(entry.result, "action") == "APPROVAL_ALREADY_RECORDED";
-        return entry.task == task.id && task.duty != Duty::None &&
-               (entry.sequence == task.duty_event || repeats_approval);
-      };
-      if (options_.request ? caused(project_.store().events().load(options_.request->sequence))
-                           : std::any_of(settlement_.applied.begin(), settlement_.applied.end(), caused)) {
-        return true;
-      }
-    }
-    return false;
+    const auto tasks = project_.store().load_engaged_tasks();
+    // Others leave landings to the holder of the landing lock.
+    return std::any_of(tasks.begin(), tasks.end(), [&](const Task& task) {
+      return is_own(task) || (landing_lock_ && task.duty == Duty::Land);
+    });
   }
 
   std::unique_ptr<GitSession> open_session() {
@@ -129,9 +180,7 @@ class Settler {
   std::unique_ptr<GitSession> wait_for_session() {
     std::unique_ptr<GitSession> session;
     const auto must_wait = [&] {
-      if (sys::find_variable(git::locked_variable) == project_.root().string()) return false;
-      return options_.patience == Patience::Wait ? find_due().has_value()
-                                                 : options_.patience != Patience::NeverWait && has_own_work();
+      return may_wait() && (options_.patience == Patience::Wait ? find_due().has_value() : has_own_work());
     };
     const auto ready = [&] { return (session = GitSession::try_open(project_)) || !must_wait(); };
     // A killed holder's lock can outlive it by a moment, and work must not be left to the dead.
@@ -147,12 +196,7 @@ class Settler {
       in_time = sys::wait_until(ready, git_lock_patience);
     }
     // A caller whose own request is complete is settled; the rest is the holder's to finish.
-    if (!session && (!in_time || !had_request)) {
-      settlement_.settled = false;
-      settlement_.waiting_for = GitSession::holder(project_);
-      settlement_.warnings.push_back("Git work is waiting for " + settlement_.waiting_for +
-                                     ". That process does it next.");
-    }
+    if (!session && (!in_time || !had_request)) leave_to(GitSession::holder(project_));
     return session;
   }
 
@@ -170,9 +214,14 @@ class Settler {
 
   void perform(Job& job) {
     if (job.task.interrupted) return recover_step(job);
+    // While checks run in a task's workspace, it is theirs; whoever runs them settles afterwards.
+    if ((job.task.duty == Duty::Land || job.record.before_trial) && !take_turn_to_land()) return;
+    if (job.task.duty != Duty::Land && job.record.before_trial) clear_trial(job);
     switch (job.task.duty) {
       case Duty::Land:
-        return land(job);
+        trial_ = land(job, std::exchange(check_results_[job.task.id], {}));
+        if (trial_) tried_.erase(attempt_of(job.task));
+        return;
       case Duty::Release:
         return release(job);
       case Duty::Sync:
@@ -236,6 +285,9 @@ class Settler {
   std::set<std::tuple<TaskId, Duty, std::int64_t, bool>> tried_;
   std::set<TaskId> passed_over_;
   bool checkout_unusable_ = false;
+  std::optional<sys::FileLock> landing_lock_;
+  std::optional<Trial> trial_;
+  std::map<TaskId, Json> check_results_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "control_room/git/commits.hpp"
 #include "control_room/git/worktrees.hpp"
 #include "control_room/sys/text.hpp"
+#include "furnishing.hpp"
 #include "leftovers.hpp"
 #include "release.hpp"
 #include "workspace.hpp"
@@ -53,7 +54,7 @@ void provide(Job& job, WorkspaceMode mode) {
     git::update_ref(job.repository, {job.branch().ref(), {}, job.record.base_commit}, "control-room: start");
   }
   if (mode == WorkspaceMode::Isolated) {
-    create_worktree(job);
+    furnish(job, create_worktree(job));
   } else {
     git::set_head(job.repository, job.project.primary(), job.branch());
     note_preexisting(job);
@@ -290,10 +291,14 @@ void replace_lost_worktree(Job& job) {
 }
 
 git::Checkout create_worktree(Job& job) {
-  const auto folder = job.project.worktree_of(job.task.id);
-  fs::create_directories(folder.parent_path());
-  sys::write_file(folder.parent_path().parent_path() / ".gitignore", "*\n");
-  return git::add_worktree(job.repository, folder, job.branch());
+  make_worktrees_folder(job.project);
+  return git::add_worktree(job.repository, job.project.worktree_of(job.task.id), job.branch());
+}
+
+void make_worktrees_folder(Project& project) {
+  const auto folder = project.worktree_of({1}).parent_path();
+  fs::create_directories(folder);
+  sys::write_file(folder.parent_path() / ".gitignore", "*\n");
 }
 
 }  // namespace control_room::engine

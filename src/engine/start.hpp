@@ -19,7 +19,8 @@ void recover_start(Job& job, const Starting& step);
 // Makes a new worktree for a task whose own was deleted, on its branch if that survives.
 void replace_lost_worktree(Job& job);
 
-// Also makes the folder ignore itself, whatever becomes of the line in .gitignore.
 git::Checkout create_worktree(Job& job);
+// It ignores itself, whatever becomes of the line in .gitignore.
+void make_worktrees_folder(Project& project);
 
 }  // namespace control_room::engine

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "control_room/engine/reports.hpp"
+#include "control_room/sys/text.hpp"
 #include "workspace.hpp"
 
 namespace control_room::engine {
@@ -37,8 +38,17 @@ Json describe_reviewed_files(Project& project, const Task& task, bool includes_p
   git::Repository repository(project.primary());
   const auto [checkout, record, snapshot, fork_point] =
       load_own_change(project, repository, task, includes_preexisting);
-  auto changed =
-      git::paths_of(git::diff_trees(repository, git::tree_of(repository, fork_point), snapshot.tree));
+  const auto changes = git::diff_trees(repository, git::tree_of(repository, fork_point), snapshot.tree);
+  const auto card = project.store().load_notes(task.id).card;
+  const auto forbidden = list_in_scope(card, Scope::Forbidden, record, changes);
+  auto out_of_scope = list_in_scope(card, Scope::Outside, record, changes);
+  append(out_of_scope, forbidden);
+  std::map<std::string, std::string> versions;
+  for (const auto& change : changes)
+    versions[sys::printable(change.path)] = std::to_string(change.after.mode) + change.after.id.brief();
+  auto listed = Json::array();
+  for (const auto& [path, version] : versions) listed.push_back(Json::array({path, version}));
+  auto changed = git::paths_of(changes);
   append(changed, snapshot.own_repositories);
   append(changed, snapshot.own_edited_submodules);
 
@@ -55,6 +65,9 @@ Json describe_reviewed_files(Project& project, const Task& task, bool includes_p
       {"tree", git::stored_tree(repository, snapshot.tree).hex},
       {"changedFiles", describe_paths(changed)},
       {"changedFileCount", changed.size()},
+      {"outOfScopeFiles", describe_paths(out_of_scope)},
+      {"forbiddenFiles", describe_paths(forbidden)},
+      {"versions", std::move(listed)},
       {"preexistingFiles", describe_paths(preexisting)},
       {"preexistingFilesInCommit", describe_paths(included)},
       {"openConflicts", describe_paths(list_open_conflicts(repository, checkout, record, snapshot.tree))}};

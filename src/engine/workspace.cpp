@@ -118,9 +118,11 @@ ObjectId find_fork_point(Project& project, git::Repository& repository, TaskId t
 }
 
 Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkout,
-                       const WorkspaceRecord& record, UserChanges user_changes) {
+                       const WorkspaceRecord& record, UserChanges user_changes,
+                       const std::optional<git::Status>& status) {
   Snapshot snapshot{.head = git::head_commit(repository, checkout)};
-  snapshot.scan = git::scan(repository, checkout);
+  snapshot.scan =
+      git::finish_scan(repository, checkout, status ? *status : git::read_status(repository, checkout));
   const auto head_tree = git::tree_of(repository, snapshot.head);
 
   std::set<std::string> untouched;
@@ -128,7 +130,13 @@ Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkou
     const auto foreign = record.foreign_changes.find(change.path);
     const bool as_left = foreign != record.foreign_changes.end() && foreign->second.after == change.after;
     if (as_left) untouched.insert(change.path);
-    if (as_left && foreign->second.author == Author::Base) continue;
+    if (as_left && (foreign->second.author == Author::Base || foreign->second.author == Author::Setup))
+      continue;
+    // A copy of an ignored file is never committed, even if it is edited and nothing ignores it here.
+    if (record.copies.contains(change.path) && !change.before.exists()) {
+      snapshot.left_out.push_back(change.path);
+      continue;
+    }
     const bool users = as_left ? foreign->second.author == Author::User
                                : !change.before.exists() && was_ignored(record, checkout, change.path);
     if (users && user_changes == UserChanges::LeaveOut) {
@@ -162,6 +170,18 @@ Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkou
         .push_back(path);
   }
   return snapshot;
+}
+
+std::vector<std::string> list_in_scope(const Fields& card, Scope scope, const WorkspaceRecord& record,
+                                       const std::vector<git::Change>& changes) {
+  std::vector<std::string> paths;
+  for (const auto& change : changes) {
+    const auto foreign = record.foreign_changes.find(change.path);
+    const bool ours = foreign != record.foreign_changes.end() && foreign->second.author == Author::Init &&
+                      foreign->second.after == change.after;
+    if (!ours && scope_of(card, change.path) == scope) paths.push_back(change.path);
+  }
+  return paths;
 }
 
 std::vector<std::string> list_open_conflicts(git::Repository& repository, const git::Checkout& checkout,

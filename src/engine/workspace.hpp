@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "control_room/domain/card.hpp"
 #include "control_room/git/scan.hpp"
 #include "control_room/sys/error.hpp"
 #include "workspace_record.hpp"
@@ -41,7 +42,12 @@ struct Snapshot {
 };
 
 Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkout,
-                       const WorkspaceRecord& record, UserChanges user_changes);
+                       const WorkspaceRecord& record, UserChanges user_changes,
+                       const std::optional<git::Status>& status = std::nullopt);
+
+// The paths of `changes` that the card puts in `scope`, leaving aside our own init edits.
+std::vector<std::string> list_in_scope(const Fields& card, Scope scope, const WorkspaceRecord& record,
+                                       const std::vector<git::Change>& changes);
 
 // The paths whose conflict, written by our own sync, nobody has settled.
 std::vector<std::string> list_open_conflicts(git::Repository& repository, const git::Checkout& checkout,

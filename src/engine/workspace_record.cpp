@@ -36,10 +36,13 @@ git::Entry read_entry(const Json& stored) {
 ObjectId id_at(const Json& stored, const char* key) { return {text_at(stored, key)}; }
 
 Json write_approval(const Approval& approval) {
-  Json stored{
-      {"parent", approval.parent.hex},      {"tree", approval.tree.hex},
-      {"staged", approval.staged.hex},      {"madeOnBase", approval.made_on_base},
-      {"hadChanges", approval.had_changes}, {"leftUncommitted", write_paths(approval.left_uncommitted)}};
+  Json stored{{"parent", approval.parent.hex},
+              {"tree", approval.tree.hex},
+              {"staged", approval.staged.hex},
+              {"approvedTree", approval.approved_tree.hex},
+              {"madeOnBase", approval.made_on_base},
+              {"hadChanges", approval.had_changes},
+              {"leftUncommitted", write_paths(approval.left_uncommitted)}};
   if (const auto& before = approval.before_squash) {
     stored["beforeSquash"] = {{"baseCommit", before->base_commit.hex},
                               {"head", before->head.hex},
@@ -54,6 +57,7 @@ Approval read_approval(const Json& stored) {
                     id_at(stored, "tree"),
                     id_at(stored, "staged"),
                     std::nullopt,
+                    id_at(stored, "approvedTree"),
                     stored.at("madeOnBase").get<bool>(),
                     stored.at("hadChanges").get<bool>(),
                     read_paths(stored.at("leftUncommitted"))};
@@ -111,7 +115,11 @@ Json serialize(const WorkspaceRecord& record) {
   auto conflicts = Json::array();
   for (const auto& [path, written] : record.conflicts)
     conflicts.push_back(Json::array({write_path(path), write_entry(written)}));
+  auto copies = Json::array();
+  for (const auto& [path, hash] : record.copies) copies.push_back(Json::array({write_path(path), hash}));
   return {{"baseCommit", record.base_commit.hex},
+          {"copies", std::move(copies)},
+          {"beforeTrial", record.before_trial ? Json(record.before_trial->hex) : Json()},
           {"foreignChanges", std::move(foreign)},
           {"foreignRepositories", write_paths(record.foreign_repositories)},
           {"ignored", write_paths(record.ignored)},
@@ -141,6 +149,9 @@ WorkspaceRecord deserialize(const Json& stored) {
       fs::file_time_type(fs::file_time_type::duration(stored.at("startedAt").get<std::int64_t>()));
   for (const auto& row : stored.at("conflicts"))
     record.conflicts[read_path(row.at(0))] = read_entry(row.at(1));
+  for (const auto& row : stored.at("copies"))
+    record.copies[read_path(row.at(0))] = row.at(1).get<std::string>();
+  if (!stored.at("beforeTrial").is_null()) record.before_trial = id_at(stored, "beforeTrial");
   if (!stored.at("approval").is_null()) record.approval = read_approval(stored.at("approval"));
   return record;
 }

@@ -15,9 +15,10 @@ namespace control_room::engine {
 
 // Who made an uncommitted change that is not the task's. The numbers are stored.
 enum class Author {
-  User = 0,  // stays out of the commit
-  Init = 1,  // our own edit to AGENTS.md or .gitignore: committed, but never moved aside
-  Base = 2,  // a submodule that the base has moved on, and nobody has updated
+  User = 0,   // stays out of the commit
+  Init = 1,   // our own edit to AGENTS.md or .gitignore: committed, but never moved aside
+  Base = 2,   // a submodule that the base has moved on, and nobody has updated
+  Setup = 3,  // what the `setup` setting wrote in a new worktree
 };
 
 struct ForeignChange {
@@ -40,6 +41,7 @@ struct Approval {
   ObjectId tree;
   ObjectId staged;                        // what the index goes back to if our commit is undone
   std::optional<Standing> before_squash;  // to give the user's own commits back if the approval returns
+  ObjectId approved_tree;                 // `tree` as the user approved it, before any merge or hook
   bool made_on_base = false;
   bool had_changes = false;
   std::vector<std::string> left_uncommitted;
@@ -69,6 +71,8 @@ struct WorkspaceRecord {
   std::set<std::string> ignored;  // at the start: the user's, even if the task changes the ignore rules
   fs::file_time_type started_at;
   std::map<std::string, git::Entry> conflicts;  // as the last sync wrote them
+  std::map<std::string, std::string> copies;    // from .worktreeinclude, with their hashes
+  std::optional<ObjectId> before_trial;         // the workspace's files, while checks are running in it
   bool has_had_markers = false;
   bool altered_user_files = false;  // so the saved copy of them must outlive the task
   bool landed = false;

@@ -56,10 +56,10 @@ Merge parse_merge(std::string_view output) {
   return merge;
 }
 
-Merge run_merge_tree(Repository& repository, const Checkout& checkout, std::vector<std::string> arguments) {
-  arguments.insert(arguments.end(),
-                   {"-c", "core.fsync=loose-object", "-c", "core.warnAmbiguousRefs=false", "merge-tree",
-                    "--write-tree", "-z", "--name-only", std::string(base_label), std::string(task_label)});
+Merge run_merge_tree(Repository& repository, const Checkout& checkout, const std::string& base,
+                     const std::string& task, std::vector<std::string> arguments) {
+  arguments.insert(arguments.end(), {"-c", "core.fsync=loose-object", "-c", "core.warnAmbiguousRefs=false",
+                                     "merge-tree", "--write-tree", "-z", "--name-only", base, task});
   const auto finished = repository.try_git(checkout, {std::move(arguments)});
   auto merge = finished.status <= 1 && !finished.out.empty() ? parse_merge(finished.out) : Merge{};
   if (merge.tree.empty() || (finished.status != 0 && merge.conflicts.empty())) {
@@ -74,11 +74,16 @@ Merge merge_with_git(Repository& repository, const Checkout& checkout, const Obj
                      const ObjectId& base, const ObjectId& task) {
   // Git 2.39 has no --merge-base, so throwaway commits give the two trees the ancestor that we mean.
   const auto root = write_private_commit(repository, ancestor, {}, "Merge base");
-  const auto base_ref = "refs/" + std::string(base_label);
-  const auto task_ref = "refs/" + std::string(task_label);
-  set_ref(repository, base_ref, write_private_commit(repository, base, root, "Base"));
-  set_ref(repository, task_ref, write_private_commit(repository, task, root, "Task"));
-  auto merge = run_merge_tree(repository, checkout, {});
+  // A trial merge writes no refs, and nobody reads its markers.
+  const auto name = [&](std::string_view label, const ObjectId& tree) {
+    const auto commit = write_private_commit(repository, tree, root, std::string(label));
+    if (repository.is_for_looking()) return commit.hex;
+    set_ref(repository, "refs/" + std::string(label), commit);
+    return std::string(label);
+  };
+  const auto base_name = name(base_label, base);
+  const auto task_name = name(task_label, task);
+  auto merge = run_merge_tree(repository, checkout, base_name, task_name, {});
 
   // Git 2.39 can write a null ID where a renamed folder meets a file and folder swap; no checkout can follow
   // that.
@@ -87,12 +92,13 @@ Merge merge_with_git(Repository& repository, const Checkout& checkout, const Obj
     return entry.exists() && entry.id.empty();
   };
   if (std::any_of(merge.conflicts.begin(), merge.conflicts.end(), is_null)) {
-    auto plainer = run_merge_tree(repository, checkout, {"-c", "merge.directoryRenames=false"});
+    auto plainer =
+        run_merge_tree(repository, checkout, base_name, task_name, {"-c", "merge.directoryRenames=false"});
     merge.tree = plainer.tree;
     if (!plainer.conflicts.empty()) merge.conflicts = std::move(plainer.conflicts);
   }
-  set_ref(repository, base_ref, {});
-  set_ref(repository, task_ref, {});
+  if (repository.is_for_looking()) return merge;
+  for (const auto label : {base_label, task_label}) set_ref(repository, "refs/" + std::string(label), {});
   return merge;
 }
 

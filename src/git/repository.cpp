@@ -48,7 +48,14 @@ git_repository* open(const Checkout& primary) {
   return repository;
 }
 
-// We may be called from a Git hook or alias, whose variables would aim our children at the wrong place.
+fs::path emptied(const fs::path& folder) {
+  std::error_code ignored;  // a killed holder's hook may still be writing there
+  fs::remove_all(folder, ignored);
+  return folder;
+}
+
+}  // namespace
+
 sys::Environment neutral_environment() {
   sys::Environment environment{{"GIT_OPTIONAL_LOCKS", "0"}, {"GIT_TERMINAL_PROMPT", "0"}};
   for (const char* name :
@@ -59,14 +66,6 @@ sys::Environment neutral_environment() {
   }
   return environment;
 }
-
-fs::path emptied(const fs::path& folder) {
-  std::error_code ignored;  // a killed holder's hook may still be writing there
-  fs::remove_all(folder, ignored);
-  return folder;
-}
-
-}  // namespace
 
 void Repository::Close::operator()(git_repository* repository) const { git_repository_free(repository); }
 

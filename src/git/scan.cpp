@@ -9,13 +9,6 @@
 namespace control_room::git {
 namespace {
 
-// Each flag overrides a setting that would hide changes.
-std::string status(Repository& repository, const Checkout& checkout, const std::string& ignored) {
-  return repository.git(checkout, {{"-c", "status.showUntrackedFiles=all", "status", "--porcelain=v2", "-z",
-                                    "--untracked-files=all", "--no-renames", "--ignore-submodules=none",
-                                    "--ignored=" + ignored}});
-}
-
 // Splits a record into `count` words and the path that follows them.
 std::vector<std::string_view> words_and_path(std::string_view record, std::size_t count) {
   std::vector<std::string_view> words;
@@ -91,10 +84,62 @@ class StatusReader {
 
 }  // namespace
 
+Status read_status(const Repository& repository, const Checkout& checkout, Ignored ignored) {
+  // Each flag overrides a setting that would hide changes.
+  return {fs::file_time_type::clock::now(),
+          repository.git(checkout, {{"-c", "status.showUntrackedFiles=all", "status", "--porcelain=v2", "-z",
+                                     "--untracked-files=all", "--no-renames", "--ignore-submodules=none",
+                                     ignored == Ignored::List ? "--ignored=matching" : "--ignored=no"}})};
+}
+
+std::vector<std::string> list_mentioned(const Status& status) {
+  std::vector<std::string> paths;
+  for (const auto record : sys::split(status.records, '\0')) {
+    if (record.starts_with("1 ")) paths.emplace_back(words_and_path(record, 8).back());
+    if (record.starts_with("? ")) paths.emplace_back(words_and_path(record, 1).back());
+  }
+  return paths;
+}
+
+std::vector<std::string> list_files(Repository& repository, const Checkout& checkout,
+                                    const std::vector<std::string>& globs) {
+  Call call{{"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"},
+            "",
+            {},
+            {{"GIT_LITERAL_PATHSPECS", std::nullopt}}};
+  for (auto glob : globs) {
+    if (glob.ends_with('/')) glob += "**";
+    if (glob.find('/') == std::string::npos) glob.insert(0, "**/");
+    call.arguments.push_back(":(glob)" + glob.substr(glob.starts_with('/') ? 1 : 0));
+  }
+  const auto listed = repository.git(checkout, std::move(call));
+  const auto paths = sys::split(listed, '\0');
+  return {paths.begin(), paths.end()};
+}
+
+std::vector<std::string> list_ignored_matching(const Repository& repository, const Checkout& checkout,
+                                               const fs::path& file) {
+  const auto matching = repository.git(
+      checkout, {{"ls-files", "-z", "--others", "--ignored", "--exclude-from=" + file.string()}});
+  std::string candidates;
+  for (const auto path : sys::split(matching, '\0')) {
+    if (!path.ends_with('/') && !is_ours(path)) candidates.append("./").append(path) += '\0';
+  }
+  const auto ignored = repository.try_git(checkout, {{"check-ignore", "-z", "--stdin"}, candidates}).out;
+  std::vector<std::string> paths;
+  for (const auto spelled : sys::split(ignored, '\0'))
+    paths.push_back(fs::path(spelled).lexically_normal().string());
+  return paths;
+}
+
 Scan scan(Repository& repository, const Checkout& checkout, Ignored ignored) {
-  Scan found{fs::file_time_type::clock::now()};
+  return finish_scan(repository, checkout, read_status(repository, checkout, ignored));
+}
+
+Scan finish_scan(Repository& repository, const Checkout& checkout, const Status& status) {
+  Scan found{status.started_at};
   StatusReader reader(found);
-  const auto records = status(repository, checkout, ignored == Ignored::List ? "matching" : "no");
+  const auto& records = status.records;
   for (const auto record : sys::split(records, '\0')) reader.read(record);
   reader.finish(repository, checkout);
   if (!sys::is_present(checkout.folder / ".gitmodules")) return found;
@@ -117,7 +162,7 @@ std::vector<std::string> list_unmerged(Repository& repository, const Checkout& c
 
 std::vector<std::string> list_unwatched(Repository& repository, const Checkout& checkout) {
   std::vector<std::string> paths;
-  const auto records = status(repository, checkout, "matching");
+  const auto records = read_status(repository, checkout, Ignored::List).records;
   for (const auto record : sys::split(records, '\0')) {
     if (record.starts_with("! ") || (record.starts_with("? ") && is_ours(record.substr(2)))) {
       paths.emplace_back(words_and_path(record, 1).back());

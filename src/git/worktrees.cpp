@@ -24,7 +24,8 @@ void prune_records(Repository& repository, const fs::path& folder) {
     if (git_worktree_lookup(Out(worktree), repository.handle(), recorded.git_dir.filename().c_str()) != 0)
       continue;
     git_worktree_prune_options options = GIT_WORKTREE_PRUNE_OPTIONS_INIT;
-    options.flags = GIT_WORKTREE_PRUNE_VALID;
+    options.flags =
+        GIT_WORKTREE_PRUNE_VALID | GIT_WORKTREE_PRUNE_LOCKED;  // a killed `git worktree add` leaves it locked
     check(git_worktree_prune(worktree.get(), &options), "prune the worktree " + folder.string());
   }
   // libgit2 cannot look up a record that a crash left half made or half pruned.
@@ -104,6 +105,13 @@ Checkout add_worktree(Repository& repository, const fs::path& folder, const Bran
   sys::fault_point("worktree filled");
   fs::rename(index, worktree.git_dir / "index");
   return worktree;
+}
+
+void add_throwaway_worktree(Repository& repository, const fs::path& folder, const ObjectId& commit) {
+  remove_worktree(repository, folder);
+  repository.git(repository.primary(),
+                 {{"-c", "core.hooksPath=/dev/null", "-c", "checkout.workers=0", "worktree", "add", "--force",
+                   "--force", "--detach", folder.string(), commit.hex}});
 }
 
 void remove_worktree(Repository& repository, const fs::path& folder) {

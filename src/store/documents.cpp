@@ -16,15 +16,29 @@ void Store::save_document(TaskId id, std::string_view kind, const Json& body) {
   }
 }
 
+std::vector<Json> Store::load_series(TaskId id, std::string_view kind) {
+  std::vector<Json> series;
+  auto rows = database_->query("SELECT body FROM document WHERE task = ? AND kind = ? ORDER BY number",
+                               id.number, kind);
+  while (rows.next()) series.push_back(rows.json(0));
+  return series;
+}
+
+std::int64_t Store::append_to_series(TaskId id, std::string_view kind, const Json& body) {
+  const auto number =
+      1 + database_->integer("SELECT max(number) FROM document WHERE task = ? AND kind = ?", id.number, kind);
+  database_->execute("INSERT INTO document VALUES(?, ?, ?, ?)", id.number, kind, number, to_text(body));
+  return number;
+}
+
 Notes Store::load_notes(TaskId id) {
   Notes notes;
   if (const auto models = load_document(id, "model"); !models.is_null()) {
     models.at("baseline").get_to(notes.baseline_model);
     models.at("final").get_to(notes.final_model);
   }
-  auto rows = database_->query(
-      "SELECT body FROM document WHERE task = ? AND kind = 'decision' ORDER BY number", id.number);
-  while (rows.next()) notes.decisions.push_back(rows.json(0).get<Fields>());
+  if (const auto card = load_document(id, "card"); !card.is_null()) card.get_to(notes.card);
+  for (const auto& decision : load_series(id, "decision")) notes.decisions.push_back(decision.get<Fields>());
   return notes;
 }
 
@@ -32,12 +46,9 @@ void Store::save_notes(TaskId id, const Notes& notes) {
   if (!notes.baseline_model.empty()) {
     save_document(id, "model", {{"baseline", notes.baseline_model}, {"final", notes.final_model}});
   }
-  auto stored =
-      database_->integer("SELECT count(*) FROM document WHERE task = ? AND kind = 'decision'", id.number);
-  for (auto decision = notes.decisions.begin() + stored; decision != notes.decisions.end(); ++decision) {
-    database_->execute("INSERT INTO document VALUES(?, 'decision', ?, ?)", id.number, ++stored,
-                       to_text(*decision));
-  }
+  save_document(id, "card", notes.card.empty() ? Json() : Json(notes.card));
+  for (auto at = load_series(id, "decision").size(); at < notes.decisions.size(); ++at)
+    append_to_series(id, "decision", notes.decisions[at]);
 }
 
 }  // namespace control_room::store

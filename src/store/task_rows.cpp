@@ -93,8 +93,8 @@ std::optional<Task> Store::find_next_ready(std::int64_t queue_position) {
       queue_position));
 }
 
-std::vector<Task> Store::load_queue() {
-  return select_tasks(*database_, "queue_position > 0 ORDER BY queue_position");
+std::vector<Task> Store::load_queue(std::int64_t most) {
+  return select_tasks(*database_, "queue_position > 0 ORDER BY queue_position LIMIT ?", most);
 }
 
 std::vector<Task> Store::load_inactive_tasks() {
@@ -194,6 +194,12 @@ std::vector<Task> Store::load_tasks_with_unsent_titles() {
 
 void Store::mark_title_sent(TaskId id) {
   database_->execute("UPDATE task SET title_unsent = 0 WHERE number = ?", id.number);
+}
+
+void Store::forget_title(TaskId id) {
+  database_->execute(
+      "UPDATE task SET handed_title = NULL, title_stale = 1, title_unsent = ?2 WHERE number = ?1", id.number,
+      has_seen_hooks());
 }
 
 void Store::mark_title_handed(const Task& task) {

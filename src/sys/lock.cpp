@@ -23,7 +23,7 @@ bool orphans_are_gone(const Descriptor& children, int signal) {
   struct flock query {};
   query.l_type = F_WRLCK;
   if (fcntl(children.number(), F_GETLK, &query) != 0 || query.l_type == F_UNLCK) return true;
-  if (query.l_pid > 0) kill(query.l_pid, signal);
+  if (query.l_pid > 0) kill(getpgid(query.l_pid) == query.l_pid ? -query.l_pid : query.l_pid, signal);
   return false;
 }
 

@@ -59,7 +59,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
   return pointers;
 }
 
-enum class Tie { Attached, Detached };
+enum class Tie { Attached, OwnGroup, Detached };
 
 // Uses fork, not posix_spawn, because only the child itself can take its guard lock.
 pid_t spawn(const Command& command, const std::array<int, 3>& streams, Tie tie = Tie::Attached) {
@@ -76,6 +76,7 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams, Tie tie =
   const pid_t child = fork();
   if (child < 0) throw Error::from_errno("start", program->string());
   if (child > 0) return child;
+  if (tie == Tie::OwnGroup) setsid();
   if (tie == Tie::Detached && (setsid() < 0 || fork() != 0)) _exit(0);
 
   for (std::size_t stream = 0; stream < streams.size(); ++stream)
@@ -89,6 +90,16 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams, Tie tie =
   std::signal(SIGPIPE, SIG_DFL);
   if (chdir(command.folder.c_str()) == 0) execve(program->c_str(), argv.data(), envp.data());
   _exit(127);
+}
+
+int exit_status(int status) { return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status); }
+
+volatile std::sig_atomic_t running_group = 0;
+
+void end_group_and_die(int signal) {
+  if (running_group != 0) kill(-running_group, SIGKILL);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 void feed(Descriptor& input, std::string_view& rest) {
@@ -137,9 +148,41 @@ Finished run(const Command& command) {
   in.writer = {};
   if (!exited && waitpid(child, &status, 0) != child)
     throw Error::from_errno("wait for", command.arguments.front());
-  finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  finished.status = exit_status(status);
   diagnose("exit", std::to_string(finished.status));
   return finished;
+}
+
+std::optional<int> run_with_deadline(const Command& command, std::chrono::seconds limit,
+                                     const std::function<void(std::string_view)>& on_output) {
+  diagnose("run", join(command.arguments, " "));
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, end_group_and_die);
+  Pipe out = open_pipe();
+  const pid_t child = spawn(
+      command, {Descriptor::open("/dev/null", O_RDWR).number(), out.writer.number(), out.writer.number()},
+      Tie::OwnGroup);
+  running_group = child;
+  out.writer = {};
+  const auto pass_on = [&](int patience_ms) {
+    pollfd wait{out.reader.number(), POLLIN, 0};
+    std::string text;
+    if (poll(&wait, 1, patience_ms) > 0 && !out.reader.read_some(text)) out.reader = {};
+    if (!text.empty()) on_output(text);
+    return !text.empty();
+  };
+
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  int status = 0;
+  bool exited = false;
+  while (!exited && std::chrono::steady_clock::now() < deadline) {
+    pass_on(out.reader.is_open() ? 20 : 1);
+    exited = waitpid(child, &status, WNOHANG) == child;
+  }
+  kill(-child, SIGKILL);
+  running_group = 0;
+  if (!exited) waitpid(child, nullptr, 0);
+  for (int last_rounds = 32; last_rounds > 0 && pass_on(0);) --last_rounds;
+  return exited ? std::optional(exit_status(status)) : std::nullopt;
 }
 
 void start_detached(const Command& command) {
@@ -198,6 +241,11 @@ std::optional<fs::path> find_program(const std::string& name) {
     }
   }
   return std::nullopt;
+}
+
+std::string user_name() {
+  return find_variable("USER").value_or(
+      find_variable("LOGNAME").value_or("user " + std::to_string(getuid())));
 }
 
 fs::path own_executable() {

@@ -19,6 +19,7 @@ struct Option {
   std::string_view value;  // what help calls its value; empty for a flag
   std::string_view help;
   bool required = false;
+  bool repeats = false;  // its values arrive one to a line
 
   [[nodiscard]] bool is_argument() const { return !name.starts_with('-'); }
 };
@@ -33,6 +34,7 @@ struct Invocation {
   std::map<std::string, std::string, std::less<>> values;  // by option name; a flag's value is empty
   Caller caller;
   std::function<void(const std::string&)> narrate;
+  std::function<void(const std::string&)> progress;  // empty unless a person is watching
 
   [[nodiscard]] bool has(std::string_view option) const { return values.contains(option); }
   // Empty if it was not given.
@@ -51,7 +53,7 @@ enum class Permission {
   Consent  // Codex must ask the user first
 };
 
-enum class Group { Look, Queue, Work, Project, Protocol };
+enum class Group { Look, Queue, Work, Knowledge, Project, Protocol };
 
 // How a terminal shows the reply. Protocol commands are always JSON.
 enum class View {
@@ -68,7 +70,11 @@ enum class View {
   Installation,
   Doctor,
   Clean,
-  Settings
+  Settings,
+  Checks,
+  Overlaps,
+  Facts,
+  Documents
 };
 
 struct Command {

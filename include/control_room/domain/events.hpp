@@ -34,6 +34,7 @@ enum class EventKind {
   Reopen,
   Sync,
   Resolve,
+  Card,
 };
 
 inline bool is_approval(EventKind kind) {
@@ -47,7 +48,7 @@ struct Event {
   std::int64_t sequence = 0;
 };
 
-enum class FieldType { Line, Text, Task, Position, Choice, Flag, Path };
+enum class FieldType { Line, Text, Task, Position, Choice, Flag, Path, Lines, Globs };  // the last two repeat
 enum class Need { Optional, Required, RequiredInProtocol };
 
 struct FieldSpec {

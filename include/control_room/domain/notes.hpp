@@ -23,6 +23,7 @@ inline constexpr std::array<std::string_view, 7> model_fields{
 struct Notes {
   Fields baseline_model;  // empty until the first is recorded
   Fields final_model;
+  Fields card;
   std::vector<Fields> decisions;  // only ever appended to; the first is D001
 };
 

@@ -29,7 +29,9 @@ struct Registration {
 
 // An empty `thread` makes a task that has none. A thread that has a task gets that one back.
 Registration register_task(Project& project, const std::string& thread, const std::string& name,
-                           Exclusions exclusions, Titles title);
+                           Exclusions exclusions, Titles title, const Fields& card = {});
+// Gives an existing task to a thread that has none. Its old thread becomes unregistered.
+Task hand_task_to(Project& project, TaskId id, const std::string& thread);
 // For a thread with no task. False if it was excluded already.
 bool exclude_thread(Project& project, const std::string& thread, const std::string& reason);
 

@@ -12,6 +12,8 @@ inline constexpr std::string_view brief_opening = "ControlRoom activation brief"
 Json describe_task(Project& project, const Task& task);
 Json describe_tasks(Project& project, const std::vector<Task>& tasks);
 Json describe_packet(Project& project, const Task& task);
+// Null if it has none.
+Json describe_card(Project& project, const Task& task);
 Json describe_brief(Project& project, const Task& task);
 Json describe_title(const Task& task);
 Json describe_error(const Error& error);

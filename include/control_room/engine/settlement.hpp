@@ -13,6 +13,9 @@
 
 namespace control_room::engine {
 
+// Gets the output of checks and set-up as it arrives. Empty unless a person is watching.
+using Progress = std::function<void(const std::string&)>;
+
 enum class Stage {
   All,
   Requests,  // no Git work
@@ -28,6 +31,7 @@ struct SettleOptions {
   std::optional<TaskId> task;
   std::optional<store::LogEntry> request;           // the caller's own, whoever applies it
   std::function<void(const std::string&)> narrate;  // told whom we are waiting for
+  Progress progress;
 };
 
 struct Settlement {
@@ -36,6 +40,7 @@ struct Settlement {
   std::vector<store::LogEntry> outcomes;
   std::vector<std::string> warnings;
   std::string waiting_for;  // the lock's holder, if not settled
+  Progress progress;
 };
 
 Settlement settle(Project& project, const SettleOptions& options);

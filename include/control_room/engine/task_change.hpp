@@ -8,7 +8,7 @@
 
 namespace control_room::engine {
 
-// The keys that a review adds to the packet.
+// The keys that a review adds to the packet, and `versions`, by which the next review sees what has changed.
 Json describe_reviewed_files(Project& project, const Task& task, bool includes_preexisting);
 
 enum class DiffForm { Patch, Summary };

@@ -18,6 +18,9 @@ namespace control_room::git {
 // Set for the hooks that we run, so that a control-room started by one does not wait for its own parent.
 inline constexpr const char* locked_variable = "CONTROL_ROOM_LOCKED_PROJECT";
 
+// We may be called from a Git hook or alias, whose variables would aim our children at the wrong place.
+sys::Environment neutral_environment();
+
 struct Call {
   std::vector<std::string> arguments;
   std::string input;
@@ -34,6 +37,8 @@ class Repository {
 
   [[nodiscard]] const Checkout& primary() const { return primary_; }
   [[nodiscard]] git_repository* handle() const { return handle_.get(); }
+  [[nodiscard]] int child_guard() const { return child_guard_; }
+  [[nodiscard]] bool is_for_looking() const { return child_guard_ < 0; }
   // A name for a temporary file.
   fs::path scratch_file();
 

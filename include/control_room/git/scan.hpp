@@ -22,6 +22,22 @@ struct Scan {
 enum class Ignored { Skip, List };
 Scan scan(Repository& repository, const Checkout& checkout, Ignored ignored = Ignored::Skip);
 
+// A scan's first half, which reads no file's content. Several threads may take these at once.
+struct Status {
+  fs::file_time_type started_at;
+  std::string records;
+};
+Status read_status(const Repository& repository, const Checkout& checkout, Ignored ignored = Ignored::Skip);
+std::vector<std::string> list_mentioned(const Status& status);
+Scan finish_scan(Repository& repository, const Checkout& checkout, const Status& status);
+
+// The files, tracked or not, that match any of `globs` and are not ignored.
+std::vector<std::string> list_files(Repository& repository, const Checkout& checkout,
+                                    const std::vector<std::string>& globs);
+// The ignored files that the patterns in `file` also match.
+std::vector<std::string> list_ignored_matching(const Repository& repository, const Checkout& checkout,
+                                               const fs::path& file);
+
 // Much cheaper than a scan: it reads only the index.
 std::vector<std::string> list_unmerged(Repository& repository, const Checkout& checkout);
 

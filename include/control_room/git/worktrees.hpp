@@ -8,6 +8,9 @@ namespace control_room::git {
 // crash, it finishes the job, overwriting tracked files if their first checkout never ended.
 Checkout add_worktree(Repository& repository, const fs::path& folder, const Branch& branch);
 
+// A worktree on no branch, in place of whatever was at `folder`.
+void add_throwaway_worktree(Repository& repository, const fs::path& folder, const ObjectId& commit);
+
 // Deletes the folder with everything in it, and the repository's record of it. The folder vanishes in one
 // rename, so a crash never leaves what looks like a worktree with files deleted.
 void remove_worktree(Repository& repository, const fs::path& folder);

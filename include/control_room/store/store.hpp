@@ -24,6 +24,9 @@ struct ProjectRecord {
   std::string checkout_obstacle;  // why no shared task could start at the last settlement
 };
 
+// Owns the documents that belong to no task.
+inline constexpr TaskId whole_project{0};
+
 struct Exclusion {
   std::string reason;
   std::string created_at;
@@ -58,7 +61,7 @@ class Store final : public Records {
   std::optional<Task> find_checkout_occupant() override;
   // The first QUEUED task past `queue_position` whose dependencies are done.
   std::optional<Task> find_next_ready(std::int64_t queue_position);
-  std::vector<Task> load_queue();
+  std::vector<Task> load_queue(std::int64_t most = -1);
   std::vector<Task> load_inactive_tasks();
   // Those with a workspace, a duty or an interrupted step.
   std::vector<Task> load_engaged_tasks();
@@ -75,6 +78,8 @@ class Store final : public Records {
   // Those whose title has changed since we ourselves last sent it. None until hooks have been seen.
   std::vector<Task> load_tasks_with_unsent_titles();
   void mark_title_sent(TaskId id);
+  // For a task that has moved to a new thread.
+  void forget_title(TaskId id);
 
   std::optional<Turn> find_turn(const std::string& thread);
   void save_turn(const std::string& thread, const Turn& turn);
@@ -84,6 +89,9 @@ class Store final : public Records {
   // A JSON value that belongs to a task; null if there is none. Saving null removes it.
   Json load_document(TaskId id, std::string_view kind);
   void save_document(TaskId id, std::string_view kind, const Json& body);
+  // Documents that are only ever added to. Appending returns the new one's number, from 1.
+  std::vector<Json> load_series(TaskId id, std::string_view kind);
+  std::int64_t append_to_series(TaskId id, std::string_view kind, const Json& body);
 
  private:
   explicit Store(std::unique_ptr<Database> database) : database_(std::move(database)) {}

@@ -1,7 +1,9 @@
 // The one way to start a child process: an argument list, an explicit folder, and no shell.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -30,6 +32,10 @@ struct Finished {
 };
 
 Finished run(const Command& command);
+// Runs it in a process group of its own, which is ended with it, at the deadline, or if we are interrupted.
+// Returns its status; nothing if time ran out. Both its streams go to `on_output` as they arrive.
+std::optional<int> run_with_deadline(const Command& command, std::chrono::seconds limit,
+                                     const std::function<void(std::string_view)>& on_output);
 // In a session of its own and with no output, so that it outlives us and whoever interrupts us.
 void start_detached(const Command& command);
 
@@ -57,5 +63,6 @@ bool is_running(std::int64_t process);
 std::optional<std::string> find_variable(const char* name);
 std::optional<fs::path> find_program(const std::string& name);
 fs::path own_executable();
+std::string user_name();
 
 }  // namespace control_room::sys

@@ -1,0 +1,30 @@
+// A project's settings. They live in its database, where no agent's patch can reach them.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace control_room {
+
+using Settings = std::map<std::string, std::string>;
+
+void require_setting_name(const std::string& name);
+// The value as it is stored.
+std::string require_setting_value(const std::string& name, const std::string& value);
+
+struct Check {
+  std::string name;
+  std::string command;
+  std::chrono::seconds timeout{};
+};
+
+// By name, which is the order that they run in.
+std::vector<Check> list_checks(const Settings& settings);
+// For checks that have none of their own, and for `setup`.
+std::chrono::seconds default_timeout(const Settings& settings);
+// A setting that is a list separated by commas, or its default.
+std::vector<std::string> list_setting(const Settings& settings, const std::string& name);
+
+}  // namespace control_room

@@ -1,0 +1,28 @@
+// Specifications, decision records and task documents, and whether the code has kept up with them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "control_room/engine/project.hpp"
+
+namespace control_room::engine {
+
+enum class DocumentState { AwaitingImplementation, Implemented, OutOfSync };
+
+struct Document {
+  std::string path;
+  DocumentState state = DocumentState::AwaitingImplementation;
+  std::optional<TaskId> task;
+  std::vector<std::string> changed;  // since the landing, or the last confirmation
+};
+
+// Those that the `docs` setting matches, and any that are linked.
+std::vector<Document> list_documents(Project& project);
+// From the top of the project. Refuses what is not a file in it.
+std::string require_document_path(Project& project, const std::string& given);
+void link_document(Project& project, const std::string& path, TaskId task);
+void confirm_document(Project& project, const std::string& path);
+
+}  // namespace control_room::engine

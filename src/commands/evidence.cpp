@@ -1,0 +1,32 @@
+// Commands that say whether work is fit to land.
+#include "context.hpp"
+#include "control_room/engine/check_task.hpp"
+#include "control_room/engine/overlaps.hpp"
+#include "handlers.hpp"
+#include "handover.hpp"
+
+namespace control_room::commands {
+
+Reply check(const Invocation& call) {
+  auto project = open_project(call, Access::Write);
+  const auto task = require_task(project, call);
+  auto report = engine::check_task(project, task.id, call.progress);
+  // Approvals that arrived meanwhile were left to us, as the holder of the landing lock.
+  auto body = engine::describe_settlement(project, engine::settle(project, {.progress = call.progress}));
+  hand_over(project, call.caller, titles_for(call), body);
+  for (auto& warning : report.warnings) body["warnings"].push_back(std::move(warning));
+  body.update({{"taskId", task.id.text()},
+               {"tree", text_or_null(report.tree.hex)},
+               {"passed", !report.failure},
+               {"checks", std::move(report.checks)}});
+  return {std::move(body), std::move(report.failure)};
+}
+
+Reply overlaps(const Invocation& call) {
+  auto project = open_project(call, Access::Read);
+  const auto only = find_named_task(call);
+  if (only) project.store().require_task(*only);
+  return {{{"overlaps", engine::describe_overlaps(project, only)}}};
+}
+
+}  // namespace control_room::commands

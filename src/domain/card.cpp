@@ -1,0 +1,84 @@
+#include "control_room/domain/card.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "control_room/domain/input.hpp"
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/text.hpp"
+
+namespace control_room {
+namespace {
+
+bool includes_all(const std::vector<std::string>& whole, const std::vector<std::string>& part) {
+  return std::all_of(part.begin(), part.end(), [&](const auto& item) {
+    return std::find(whole.begin(), whole.end(), item) != whole.end();
+  });
+}
+
+}  // namespace
+
+bool matches_glob(std::string_view glob, std::string_view path) {
+  if (glob.ends_with('/')) glob.remove_suffix(1);
+  const bool anchored = glob.find('/') != std::string_view::npos;
+  const auto names = sys::split(path, '/');
+  // reached[n]: the glob so far matches the first n names. fnmatch knows no `**`, so it gets one name at a
+  // time.
+  std::vector<bool> reached(names.size() + 1, !anchored);
+  reached[0] = true;
+  for (const auto part : sys::split(glob, '/')) {
+    if (part.empty() || part == ".") continue;
+    std::vector<bool> next(reached.size());
+    for (std::size_t count = 0; count < reached.size(); ++count) {
+      next[count] = part == "**" ? reached[count] || (count > 0 && next[count - 1])
+                                 : count > 0 && reached[count - 1] &&
+                                       fnmatch(std::string(part).c_str(),
+                                               std::string(names[count - 1]).c_str(), 0) == 0;
+    }
+    reached = std::move(next);
+  }
+  return std::find(reached.begin() + 1, reached.end(), true) != reached.end();
+}
+
+std::string require_glob(std::string_view label, std::string_view glob) {
+  auto text = require_line(label, glob, limits::key);
+  const auto parts = sys::split(text, '/');
+  const auto bracket = text.rfind('[');
+  const char* problem = nullptr;
+  if (bracket != std::string::npos && text.find(']', bracket) == std::string::npos)
+    problem = "has a [ with no ]";
+  if (std::find(parts.begin(), parts.end(), "..") != parts.end()) problem = "leads out of the project";
+  if (text.starts_with('!') || text.find('{') != std::string::npos)
+    problem = "uses ! or {}, which are not supported";
+  if (problem == nullptr) return text;
+  throw Error("INVALID_ARGUMENT", std::string(label) + ": the glob '" + text + "' " + problem + ".",
+              "Write it from the top of the project, as in 'src/**/*.cpp'.");
+}
+
+std::vector<std::string> card_list(const Fields& card, std::string_view key) {
+  const auto text = field_text(card, key);
+  const auto lines = sys::split(text, '\n');
+  return {lines.begin(), lines.end()};
+}
+
+Scope scope_of(const Fields& card, std::string_view path) {
+  const auto listed = [&](std::string_view key) {
+    const auto globs = card_list(card, key);
+    return std::any_of(globs.begin(), globs.end(),
+                       [&](const std::string& glob) { return matches_glob(glob, path); });
+  };
+  if (listed("forbid")) return Scope::Forbidden;
+  return field_text(card, "allow").empty() || listed("allow") ? Scope::Inside : Scope::Outside;
+}
+
+bool widens_scope(const Fields& card, const Fields& changes) {
+  const auto allowed = card_list(card, "allow");
+  const auto allowed_after = card_list(changes, "allow");
+  return (changes.contains("allow") && !allowed.empty() &&
+          (allowed_after.empty() || !includes_all(allowed, allowed_after))) ||
+         (changes.contains("forbid") &&
+          !includes_all(card_list(changes, "forbid"), card_list(card, "forbid")));
+}
+
+}  // namespace control_room

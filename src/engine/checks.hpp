@@ -1,0 +1,38 @@
+// Proving a tree with the project's checks.
+//
+// A trial is prepared and cleared away under the Git lock, and runs outside it, under the landing lock. So
+// other tasks start, sync and cancel meanwhile, while landings still go one at a time.
+#pragma once
+
+#include <optional>
+
+#include "job.hpp"
+
+namespace control_room::engine {
+
+struct Trial {
+  TaskId task;
+  ObjectId tree;
+  fs::path folder;
+  bool in_workspace = false;
+};
+
+std::optional<sys::FileLock> try_landing_lock(Project& project);
+std::string landing_lock_holder(Project& project);
+
+// A pass is remembered by tree and command.
+bool has_passed_all(Project& project, const ObjectId& tree);
+// The workspace itself if it holds exactly that tree, since its build caches are warm; else a checkout for
+// the purpose.
+Trial prepare_trial(Job& job, const git::Checkout& workspace, const ObjectId& tree, const ObjectId& parent);
+// Stops at the first failure. Returns [{name, command, passed, cached, ...}].
+Json run_trial(Project& project, const Trial& trial, const sys::FileLock& landing_lock,
+               const Progress& progress);
+// Removes whatever a trial left, even a killed one. Files that appeared in the workspace are first saved
+// under a ref.
+void clear_trial(Job& job);
+// What `run_trial` would return for a tree that has passed.
+Json describe_passes(Project& project);
+std::optional<Error> find_check_failure(const Json& results);
+
+}  // namespace control_room::engine

@@ -1,0 +1,22 @@
+// Making a new worktree fit to work in: the ignored files that .worktreeinclude names, and the `setup`
+// setting.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "job.hpp"
+
+namespace control_room::engine {
+
+// Returns each copy's path and hash.
+std::map<std::string, std::string> copy_included_files(Project& project, const git::Repository& repository,
+                                                       const fs::path& folder);
+// Empty if there is no such setting or it succeeded; otherwise what to tell the worker.
+std::string run_setup(Project& project, const fs::path& folder, int child_guard, const Progress& progress);
+
+// Does both, and records what they placed so that none of it is committed.
+void furnish(Job& job, const git::Checkout& worktree);
+bool is_unchanged_copy(const WorkspaceRecord& record, const fs::path& folder, const std::string& path);
+
+}  // namespace control_room::engine
