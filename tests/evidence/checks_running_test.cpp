@@ -39,6 +39,7 @@ TEST_CASE("Nothing that a check started outlives it") {
   const Bench box;
   const Lifeline lifeline(box);
   const auto id = box.work(false, "a.txt", "new\n");
+  int signal = 0;
   SECTION("when it times out") {
     box.set_check(std::string(Lifeline::start_holder) + "echo last words; wait");
     box.ok({"config", "set", GENERATE("timeout", "check.test.timeout"), "1"});
@@ -50,11 +51,11 @@ TEST_CASE("Nothing that a check started outlives it") {
     box.ok(approval(id));
   }
   SECTION("when its caller is ended") {
-    const int signal = GENERATE(SIGTERM, SIGKILL);
+    signal = GENERATE(SIGTERM, SIGKILL);
     box.set_check(std::string(Lifeline::start_holder) + pause_here);
     Paused(box, approval(id)).interrupt(signal);
-    UNSCOPED_INFO("signal " << signal);
   }
+  CAPTURE(signal);
   CHECK(lifeline.was_held_and_dropped());
 }
 
