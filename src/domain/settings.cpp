@@ -18,7 +18,7 @@ constexpr const char* usual_documents =
     "**/specifications/**/*.md,**/tasks/**/*.md,*.spec.md,SPEC.md,ADR-*.md";
 
 bool is_check_name(std::string_view name) {
-  return !name.empty() && name.size() <= limits::name &&
+  return !name.empty() && name != "timeout" && name.size() <= limits::name &&
          sys::ascii_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") ==
              std::string::npos;
 }

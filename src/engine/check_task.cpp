@@ -20,7 +20,7 @@ std::optional<Trial> prepare(Job& job, CheckReport& report) {
                 id + " is " + std::string(name_of(job.task.state)) + ", so it has nothing to check.",
                 next_step(job.task));
   }
-  clear_trial(job);
+  close_abandoned_trial(job);
   const auto workspace = require_steady_workspace(job.project, job.task);
   const auto base_tip = require_base_tip(job.project, job.repository, job.record.base_commit);
   const auto snapshot =
@@ -61,13 +61,16 @@ CheckReport check_task(Project& project, TaskId id, const Progress& progress) {
   };
 
   CheckReport report{.checks = describe_passes(project)};
-  std::optional<Trial> trial;
-  under_git_lock([&](Job& job) { trial = prepare(job, report); });
-  if (trial) {
+  while (!report.failure) {
+    std::optional<Trial> trial;
+    under_git_lock([&](Job& job) { trial = prepare(job, report); });
+    if (!trial) break;
     report.checks = run_trial(project, *trial, *landing_lock, progress);
     under_git_lock(clear_trial);
+    landing_lock->announce("done with its checks");
+    report.failure = find_check_failure(report.checks);
+    if (has_passed_all(project, trial->tree)) break;
   }
-  report.failure = find_check_failure(report.checks);
   report.warnings = std::move(notes.warnings);
   return report;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "control_room/git/commits.hpp"
 #include "control_room/git/move.hpp"
@@ -31,6 +32,61 @@ bool has_passed(Project& project, const ObjectId& tree, const Check& check) {
 
 Json describe_pass(const Check& check) {
   return {{"name", check.name}, {"command", check.command}, {"passed", true}, {"cached", true}};
+}
+
+// The tree that the files make, uncommitted ones and all.
+ObjectId working_tree(git::Repository& repository, const git::Checkout& checkout, const git::Scan& scan) {
+  return git::apply_changes(repository, git::tree_of(repository, git::head_commit(repository, checkout)),
+                            scan.changes);
+}
+
+// Notices when a check rewrites the files under test, since a later pass would then be for another tree.
+class Witness {
+ public:
+  Witness(Project& project, const fs::path& folder)
+      : repository_(project.primary()), checkout_(git::find_checkout_at(folder).value()), before_(look()) {}
+
+  bool saw_a_rewrite() {
+    const auto changes = git::diff_trees(repository_, before_, look());
+    return std::any_of(changes.begin(), changes.end(),
+                       [](const git::Change& change) { return change.before.exists(); });
+  }
+
+ private:
+  ObjectId look() { return working_tree(repository_, checkout_, git::scan(repository_, checkout_)); }
+
+  git::Repository repository_;
+  git::Checkout checkout_;
+  ObjectId before_;
+};
+
+// False if nothing had changed.
+bool take_out_changes(Job& job, const git::Checkout& workspace, const ObjectId& before) {
+  auto& repository = job.repository;
+  const auto scan = git::scan(repository, workspace);
+  job.record.foreign_repositories.insert(scan.nested_repositories.begin(), scan.nested_repositories.end());
+  const auto now = working_tree(repository, workspace, scan);
+  if (now == before) return false;
+
+  // An edit made by hand while the checks ran looks the same as their output, so nothing is simply deleted.
+  const auto head = git::head_commit(repository, workspace);
+  const auto kept =
+      job.keep("during-checks",
+               git::write_private_commit(repository, now, head, job.task.id.text() + " after its checks"));
+  auto unstaged = git::diff_trees(repository, before, now);
+  job.warn(
+      fmt::format("what changed in its workspace while the checks ran ({}) is taken out, and kept as {}.",
+                  sys::abbreviate_list(git::paths_of(unstaged)), kept));
+  const auto head_tree = git::tree_of(repository, head);
+  for (auto& change : unstaged) change.after = git::file_at(repository, head_tree, change.path);
+  const auto staged = git::apply_changes(repository, head_tree, scan.staged);
+  git::perform_move(repository, {.checkout = workspace,
+                                 .files_from = now,
+                                 .files_to = before,
+                                 .index_to = git::apply_changes(repository, staged, unstaged),
+                                 .index_from = staged,
+                                 .obstacles = git::Obstacles::Skip});
+  return true;
 }
 
 void save_run(Project& project, const Trial& trial, const Check& check, const CommandRun& run, Json& result) {
@@ -74,8 +130,8 @@ Trial prepare_trial(Job& job, const git::Checkout& workspace, const ObjectId& tr
   const auto& foreign = job.record.foreign_changes;
   if (snapshot.tree == tree && snapshot.left_out.empty() && snapshot.own_repositories.empty() &&
       std::none_of(foreign.begin(), foreign.end(), stale_submodule)) {
-    const auto head = git::tree_of(repository, snapshot.head);
-    job.record.before_trial = git::apply_changes(repository, head, snapshot.scan.changes);
+    job.record.before_trial = working_tree(repository, workspace, snapshot.scan);
+    job.record.head_before_trial = snapshot.head;
     job.save();
     return {job.task.id, tree, workspace.folder, true};
   }
@@ -99,46 +155,56 @@ Json run_trial(Project& project, const Trial& trial, const sys::FileLock& landin
         {{"name", "setup"}, {"passed", false}, {"cached", false}, {"failure", "could not run. " + failure}});
     return results;
   }
-  for (const auto& check : list_checks(project.store().load_settings())) {
+  const auto checks = list_checks(project.store().load_settings());
+  std::optional<Witness> witness;
+  for (const auto& check : checks) {
     results.push_back(describe_pass(check));
     if (has_passed(project, trial.tree, check)) continue;
+    const bool last = &check == &checks.back();
+    if (!last && !witness) witness.emplace(project, trial.folder);
     const auto run = run_user_command(project, check, trial.folder, landing_lock.child_guard(), progress);
     save_run(project, trial, check, run, results.back());
-    if (!run.passed) break;
+    if (!run.passed || last || witness->saw_a_rewrite()) break;
   }
   return results;
 }
 
 void clear_trial(Job& job) {
-  auto& repository = job.repository;
-  if (sys::is_present(trial_folder(job.project))) git::remove_worktree(repository, trial_folder(job.project));
+  if (sys::is_present(trial_folder(job.project)))
+    git::remove_worktree(job.repository, trial_folder(job.project));
   if (!job.record.before_trial) return;
-
   const auto workspace = require_workspace(job.project, job.task);
-  const auto head = git::head_commit(repository, workspace);
-  const auto head_tree = git::tree_of(repository, head);
-  const auto scan = git::scan(repository, workspace);
-  const auto now = git::apply_changes(repository, head_tree, scan.changes);
-  const auto before = *job.record.before_trial;
-  if (now != before) {
-    // An edit made by hand while the checks ran looks the same as their output, so nothing is simply deleted.
-    const auto kept =
-        job.keep("during-checks",
-                 git::write_private_commit(repository, now, head, job.task.id.text() + " after its checks"));
-    const auto staged = git::apply_changes(repository, head_tree, scan.staged);
-    git::perform_move(repository, {.checkout = workspace,
-                                   .files_from = now,
-                                   .files_to = before,
-                                   .index_to = staged,
-                                   .index_from = staged,
-                                   .obstacles = git::Obstacles::Skip});
-    job.warn(
-        fmt::format("what changed in its workspace while the checks ran ({}) is taken out, and kept as {}.",
-                    sys::abbreviate_list(git::paths_of(git::diff_trees(repository, before, now))), kept));
+  if (const auto tip = job.branch_tip();
+      git::find_head_branch(workspace) == job.branch() && tip != job.record.head_before_trial) {
+    job.warn("what was committed while the checks ran is taken back, and kept as " +
+             job.keep("during-checks", tip) + ".");
+    git::update_ref(job.repository, {job.branch().ref(), tip, job.record.head_before_trial},
+                    "control-room: undo a check's commit");
   }
-  job.record.foreign_repositories.insert(scan.nested_repositories.begin(), scan.nested_repositories.end());
+  // Restoring a .gitignore that a check edited uncovers more.
+  for (int round = 0; round < 3 && take_out_changes(job, workspace, job.record.before_trial.value());
+       ++round) {
+  }
   job.record.before_trial.reset();
   job.save();
+}
+
+void close_abandoned_trial(Job& job) {
+  const auto before = std::exchange(job.record.before_trial, std::nullopt);
+  if (!before) return;
+  const auto workspace = require_workspace(job.project, job.task);
+  const auto changes = git::diff_trees(
+      job.repository, *before, working_tree(job.repository, workspace, git::scan(job.repository, workspace)));
+  job.save();
+  if (changes.empty()) return;
+  throw Error("CHECK_INTERRUPTED",
+              "A `check` of this task was interrupted, and these files may be its output: " +
+                  sys::abbreviate_list(git::paths_of(changes)) + ".",
+              "Delete any that are not your work, then run the command again.");
+}
+
+bool is_being_checked(Project& project, TaskId task) {
+  return landing_lock_holder(project).ends_with("checking " + task.text());
 }
 
 Json describe_passes(Project& project) {

@@ -103,9 +103,9 @@ class Examination {
       const auto id = task.id.text();
       const bool unfinished =
           task.interrupted || (task.duty != Duty::None && task.state != TaskState::Queued);
-      if (const auto checker = landing_lock_holder(project());
-          unfinished && checker.ends_with("checking " + id)) {
-        report(Health::Note, id + " is in the hands of " + checker + ".", "Wait for its checks to end.");
+      if (unfinished && is_being_checked(project(), task.id)) {
+        report(Health::Note, id + " is in the hands of " + landing_lock_holder(project()) + ".",
+               "Wait for its checks to end.");
       } else if (unfinished && GitSession::has_living_holder(project())) {
         report(Health::Note, id + " is in the hands of " + GitSession::holder(project()) + ".",
                "Wait for it; if it is suspended, resume or end it.");

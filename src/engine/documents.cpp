@@ -7,6 +7,7 @@
 #include "control_room/domain/settings.hpp"
 #include "control_room/git/refs.hpp"
 #include "control_room/git/scan.hpp"
+#include "control_room/sys/clock.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::engine {
@@ -106,9 +107,10 @@ class Comparison {
   // A document that was uncommitted when its task landed is in no commit to compare with, but its time tells.
   bool is_older_draft(const std::string& path, const ObjectId& now, const Json& landing) {
     std::error_code missing;
-    const auto written = fs::last_write_time(project_.root() / path, missing).time_since_epoch().count();
+    const auto written = fs::last_write_time(project_.root() / path, missing);
     return !missing && present().on_disk(path) == now &&
-           written <= landing.value("fileTime", std::int64_t{0});
+           sys::timestamp(std::chrono::time_point_cast<std::chrono::system_clock::duration>(
+               fs::file_time_type::clock::to_sys(written))) <= text_at(landing, "approvedAt");
   }
 
   Project& project_;

@@ -8,6 +8,8 @@
 #include "control_room/engine/reports.hpp"
 #include "control_room/git/commits.hpp"
 #include "control_room/sys/text.hpp"
+#include "landing_guards.hpp"
+#include "landing_record.hpp"
 #include "sync.hpp"
 #include "workspace.hpp"
 
@@ -18,46 +20,6 @@ constexpr int most_rounds = 20;
 
 Json describe_failure(const char* key, Json detail) {
   return {{"committed", false}, {"merged", false}, {key, std::move(detail)}};
-}
-
-void refuse_nested_repositories(const std::vector<std::string>& paths) {
-  if (paths.empty()) return;
-  throw Error("NESTED_REPOSITORY",
-              "The work holds a Git repository of its own, whose files would not be committed: " +
-                  sys::abbreviate_list(paths) + ".",
-              "Unstage it if it is staged. Then ignore it, add it with `git submodule add`, or delete its "
-              ".git folder; and approve again.");
-}
-
-void require_committable(const Snapshot& snapshot) {
-  refuse_nested_repositories(snapshot.own_repositories);
-  if (!snapshot.own_edited_submodules.empty()) {
-    throw Error("SUBMODULE_EDITED",
-                "These submodules have uncommitted changes, which this commit cannot hold: " +
-                    sys::abbreviate_list(snapshot.own_edited_submodules) + ".",
-                "Commit or discard the changes inside each, then approve again.");
-  }
-}
-
-Json describe_landing(Job& job, const Approval& approval, const ObjectId& commit, const Json& check_results) {
-  const auto request = job.project.store().events().load(job.task.duty_event);
-  const bool skipped = request.payload.contains("skipChecks");
-  const auto checks = check_results.is_null() ? describe_passes(job.project) : check_results;
-  return {
-      {"approvedBy",
-       {{"user", sys::user_name()},
-        {"channel", request.caller.empty() ? "terminal" : "codex"},
-        {"threadId", text_or_null(request.caller)},
-        {"userRequestId", text_or_null(field_text(request.payload, "userRequestId"))}}},
-      {"approvedAt", request.created_at},
-      {"approvedTree", git::stored_tree(job.repository, approval.approved_tree).hex},
-      {"checks", skipped || commit.empty() ? Json::array() : checks},
-      {"checksSkipped", skipped},
-      {"commit", text_or_null(commit.hex)},
-      {"baseBefore", text_or_null(job.record.base_commit.hex)},
-      {"baseAfter",
-       text_or_null((commit.empty() ? git::find_ref(job.repository, job.project.base().ref()) : commit).hex)},
-      {"fileTime", static_cast<std::int64_t>(fs::file_time_type::clock::now().time_since_epoch().count())}};
 }
 
 class Landing {
@@ -117,6 +79,7 @@ class Landing {
   void attempt() {
     checkout_ = require_steady_workspace(job_.project, job_.task);
     git::require_index_free(checkout_);
+    if (!job_.record.approval) close_abandoned_trial(job_);
     clear_trial(job_);
     if (const auto failure = find_check_failure(check_results_)) throw Error(*failure);
     committer_.emplace(repository_, checkout_);
@@ -206,8 +169,8 @@ class Landing {
     if (commit.empty()) commit = standing.tree == tree_of(standing.head) ? standing.head : make_commit();
     if (commit != standing.head && tree_of(commit) == tree_of(standing.head))
       return start_over(commit);  // a hook undid it all
-    require_nothing_swept_in(commit);
-    require_fit_to_land(base_tip, commit);
+    require_nothing_swept_in(job_, commit);
+    require_fit_to_land(job_, base_tip, commit);
     stage(commit);
     if (!request_.payload.contains("skipChecks") && !has_passed_all(job_.project, tree_of(commit))) {
       trial_ = prepare_trial(job_, checkout_, tree_of(commit), base_tip);
@@ -217,17 +180,6 @@ class Landing {
     job_.record.base_commit = base_tip;
     landed_ = commit;
     return true;
-  }
-
-  void require_fit_to_land(const ObjectId& base_tip, const ObjectId& commit) {
-    const auto changes = git::diff_trees(repository_, tree_of(base_tip), tree_of(commit));
-    refuse_nested_repositories(git::list_unregistered_submodules(repository_, changes, tree_of(commit)));
-    const auto forbidden = list_in_scope(job_.project.store().load_notes(job_.task.id).card, Scope::Forbidden,
-                                         job_.record, changes);
-    if (forbidden.empty()) return;
-    throw Error(
-        "FORBIDDEN_PATHS", "The task's card forbids changing " + sys::abbreviate_list(forbidden) + ".",
-        "Undo those changes, or change the card in a terminal with `control-room card`; then approve again.");
   }
 
   // Brings the index to `commit` at the task's paths. The user's own staging stays as it is.
@@ -252,7 +204,7 @@ class Landing {
 
   // Takes our commit back. What the hooks made of the files is now the approved tree.
   bool start_over(const ObjectId& commit) {
-    require_nothing_swept_in(commit);
+    require_nothing_swept_in(job_, commit);
     approval().tree = tree_of(commit);
     job_.save();
     uncommit(commit);
@@ -276,17 +228,6 @@ class Landing {
     auto commit = committer.commit({job_.branch(), parent, approval().tree, subject, reason_});
     if (commit != find_own_commit() || commit.empty()) throw workspace_changed();
     return commit;
-  }
-
-  // A hook that runs `git add --all` must not commit the user's own files.
-  void require_nothing_swept_in(const ObjectId& commit) {
-    const std::set<std::string> users(approval().left_uncommitted.begin(), approval().left_uncommitted.end());
-    auto swept = git::paths_of(git::diff_trees(repository_, approval().tree, tree_of(commit)));
-    std::erase_if(swept, [&](const std::string& path) { return !users.contains(path); });
-    if (swept.empty()) return;
-    throw Error("HOOK_ADDED_FILES",
-                "A hook added files that are not this task's: " + sys::abbreviate_list(swept) + ".",
-                "Stash or commit them, or approve with --include-preexisting.");
   }
 
   // False if the base has moved.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "checks.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/git/move.hpp"
 #include "control_room/git/worktrees.hpp"
@@ -148,6 +149,10 @@ void release(Job& job) {
     return job.save([](Ledger&, Task& task) {
       if (task.duty == Duty::Release) task.duty = Duty::None;
     });
+  }
+  if (job.record.before_trial && is_being_checked(job.project, job.task.id)) {
+    throw Error("CHECKS_RUNNING", "Its checks are still running, so its workspace is released when they end.",
+                "Wait for them.");
   }
   if (is_still_in_turn(job.project, job.task)) {
     throw Error("TURN_IN_PROGRESS",

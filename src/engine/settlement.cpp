@@ -51,12 +51,15 @@ class Settler {
     if (options_.stage != Stage::Requests) wait_for_turn_to_land();
     // Looking again after letting go of the locks finds what others left to us while we held them.
     while (options_.stage != Stage::Requests && find_due() && work_under_lock()) {
-      if (trial_) {
+      // The project may have been given its first check only now.
+      if (trial_ && !sys::wait_until([&] { return take_turn_to_land(); }, git_lock_patience)) break;
+      if (trial_ && landing_lock_) {
         check_results_[trial_->task] = run_trial(project_, *trial_, landing_lock_.value(), options_.progress);
-        trial_.reset();
+        landing_lock_->announce("landing");
       } else {
         landing_lock_.reset();
       }
+      trial_.reset();
     }
     if (options_.request) adopt_outcomes_of(*options_.request);
     return std::move(settlement_);
@@ -215,8 +218,8 @@ class Settler {
   void perform(Job& job) {
     if (job.task.interrupted) return recover_step(job);
     // While checks run in a task's workspace, it is theirs; whoever runs them settles afterwards.
-    if ((job.task.duty == Duty::Land || job.record.before_trial) && !take_turn_to_land()) return;
-    if (job.task.duty != Duty::Land && job.record.before_trial) clear_trial(job);
+    if (!landing_lock_ && is_being_checked(project_, job.task.id)) return;
+    if (job.task.duty == Duty::Land && !take_turn_to_land()) return;
     switch (job.task.duty) {
       case Duty::Land:
         trial_ = land(job, std::exchange(check_results_[job.task.id], {}));

@@ -119,6 +119,7 @@ Json serialize(const WorkspaceRecord& record) {
   for (const auto& [path, hash] : record.copies) copies.push_back(Json::array({write_path(path), hash}));
   return {{"baseCommit", record.base_commit.hex},
           {"copies", std::move(copies)},
+          {"headBeforeTrial", record.head_before_trial.hex},
           {"beforeTrial", record.before_trial ? Json(record.before_trial->hex) : Json()},
           {"foreignChanges", std::move(foreign)},
           {"foreignRepositories", write_paths(record.foreign_repositories)},
@@ -152,6 +153,7 @@ WorkspaceRecord deserialize(const Json& stored) {
   for (const auto& row : stored.at("copies"))
     record.copies[read_path(row.at(0))] = row.at(1).get<std::string>();
   if (!stored.at("beforeTrial").is_null()) record.before_trial = id_at(stored, "beforeTrial");
+  record.head_before_trial = id_at(stored, "headBeforeTrial");
   if (!stored.at("approval").is_null()) record.approval = read_approval(stored.at("approval"));
   return record;
 }

@@ -73,6 +73,7 @@ struct WorkspaceRecord {
   std::map<std::string, git::Entry> conflicts;  // as the last sync wrote them
   std::map<std::string, std::string> copies;    // from .worktreeinclude, with their hashes
   std::optional<ObjectId> before_trial;         // the workspace's files, while checks are running in it
+  ObjectId head_before_trial;
   bool has_had_markers = false;
   bool altered_user_files = false;  // so the saved copy of them must outlive the task
   bool landed = false;

@@ -97,7 +97,13 @@ Merge merge_with_git(Repository& repository, const Checkout& checkout, const Obj
     merge.tree = plainer.tree;
     if (!plainer.conflicts.empty()) merge.conflicts = std::move(plainer.conflicts);
   }
-  if (repository.is_for_looking()) return merge;
+  if (repository.is_for_looking()) {
+    // Git names a file that a folder displaces after its side's label, which here would mean nothing to a
+    // reader.
+    for (auto& path : merge.conflicts)
+      path.resize(std::min({path.size(), path.rfind("~" + base_name), path.rfind("~" + task_name)}));
+    return merge;
+  }
   for (const auto label : {base_label, task_label}) set_ref(repository, "refs/" + std::string(label), {});
   return merge;
 }

@@ -9,10 +9,9 @@ namespace control_room::sys {
 
 using namespace std::chrono_literals;
 
-std::string timestamp() {
-  const auto now = std::chrono::system_clock::now();
-  return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(now)),
-                     now.time_since_epoch() / 1ms % 1000);
+std::string timestamp(std::chrono::system_clock::time_point time) {
+  return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(time)),
+                     time.time_since_epoch() / 1ms % 1000);
 }
 
 bool wait_until(const std::function<bool()>& condition, std::chrono::milliseconds patience) {

@@ -94,13 +94,31 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams, Tie tie =
 
 int exit_status(int status) { return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status); }
 
-volatile std::sig_atomic_t running_group = 0;
+// Ends a process group when its owner is dropped, or dies in any way: a small process waits on a pipe that
+// only we hold.
+class GroupWatchdog {
+ public:
+  explicit GroupWatchdog(pid_t group) : line_(open_pipe()), watchdog_(fork()) {
+    if (watchdog_ != 0) return;
+    setsid();
+    close(line_.writer.number());
+    char nothing = 0;
+    while (read(line_.reader.number(), &nothing, 1) > 0) {
+    }
+    kill(-group, SIGKILL);
+    _exit(0);
+  }
+  GroupWatchdog(const GroupWatchdog&) = delete;
+  GroupWatchdog& operator=(const GroupWatchdog&) = delete;
+  ~GroupWatchdog() {
+    line_.writer = {};
+    if (watchdog_ > 0) waitpid(watchdog_, nullptr, 0);
+  }
 
-void end_group_and_die(int signal) {
-  if (running_group != 0) kill(-running_group, SIGKILL);
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
+ private:
+  Pipe line_;
+  pid_t watchdog_;
+};
 
 void feed(Descriptor& input, std::string_view& rest) {
   const auto count = write(input.number(), rest.data(), rest.size());
@@ -156,13 +174,13 @@ Finished run(const Command& command) {
 std::optional<int> run_with_deadline(const Command& command, std::chrono::seconds limit,
                                      const std::function<void(std::string_view)>& on_output) {
   diagnose("run", join(command.arguments, " "));
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, end_group_and_die);
+
   Pipe out = open_pipe();
   const pid_t child = spawn(
       command, {Descriptor::open("/dev/null", O_RDWR).number(), out.writer.number(), out.writer.number()},
       Tie::OwnGroup);
-  running_group = child;
   out.writer = {};
+  const GroupWatchdog watchdog(child);
   const auto pass_on = [&](int patience_ms) {
     pollfd wait{out.reader.number(), POLLIN, 0};
     std::string text;
@@ -179,7 +197,7 @@ std::optional<int> run_with_deadline(const Command& command, std::chrono::second
     exited = waitpid(child, &status, WNOHANG) == child;
   }
   kill(-child, SIGKILL);
-  running_group = 0;
+
   if (!exited) waitpid(child, nullptr, 0);
   for (int last_rounds = 32; last_rounds > 0 && pass_on(0);) --last_rounds;
   return exited ? std::optional(exit_status(status)) : std::nullopt;

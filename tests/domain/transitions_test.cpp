@@ -88,6 +88,8 @@ std::vector<Rule> rules() {
     {Kind::Reopen, {}, {{{done, canceled}, "REOPENED", Planning}}},
     {Kind::Sync, {}, {{working, "SYNCED"}}},
     {Kind::Resolve, {{"path", "a.txt"}}, {{working, "RESOLVED"}}},
+    {Kind::Card, {{"goal", "Log it"}}, {{open, "CARD_RECORDED"},
+                                        {{paused, blocked_waiting, blocked_running, blocked_in_review}, "CARD_RECORDED"}}},
   };
 }
 // clang-format on

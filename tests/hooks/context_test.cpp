@@ -90,7 +90,8 @@ TEST_CASE("The longest notes still fit in what Codex keeps of a context") {
   const auto context = context_of(thread.send("SessionStart", {{"source", "compact"}}));
   CHECK(context.size() < 10'000);
   CHECK(sys::decode_utf8(context).has_value());
-  CHECK_THAT(context, Contains("The open question") && Contains("verification") && Contains("in full"));
+  CHECK_THAT(context,
+             Contains("The open question") && Contains("Dropped to fit") && Contains("Mental model"));
 }
 
 TEST_CASE("Only a direct message clears the mark of a question") {

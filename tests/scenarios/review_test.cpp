@@ -84,7 +84,10 @@ TEST_CASE_METHOD(Sandbox, "A task that is taken up again keeps its notes and dep
   ok(way.first, ann);
   ok({way.second}, ann);
 
-  CHECK(ok({"status"}, ann) == planned);
+  auto again = ok({"status"}, ann);
+  CHECK(again.at("landings").size() == (way.first.front() == "approve" ? 1 : 0));
+  again["landings"].clear();
+  CHECK(again == planned);
   CHECK(has(run({"log"}, ann).out, "One table"));
 }
 

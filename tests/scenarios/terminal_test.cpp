@@ -1,4 +1,6 @@
 // What a person sees. A change to one of these transcripts is a change to the interface.
+#include <unistd.h>
+
 #include <fcntl.h>
 
 #include <cstdlib>
@@ -131,7 +133,9 @@ T0001  run now enqueued
 T0001  started
 T0001  approved            Renew a
 T0001  landed              )" +
-                             git({"rev-parse", "main"}).substr(0, 10) + R"(
+                             git({"rev-parse", "main"}).substr(0, 10) + ", tree " +
+                             git({"rev-parse", "main^{tree}"}).substr(0, 10) + ", approved by user " +
+                             std::to_string(getuid()) + R"( in a terminal
 T0001  workspace released
 )");
   CHECK(has(shown(*this, {"log"}), "Export"));

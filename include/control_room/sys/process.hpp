@@ -32,7 +32,7 @@ struct Finished {
 };
 
 Finished run(const Command& command);
-// Runs it in a process group of its own, which is ended with it, at the deadline, or if we are interrupted.
+// Runs it in a process group of its own, which is ended with it, at the deadline, or if we die.
 // Returns its status; nothing if time ran out. Both its streams go to `on_output` as they arrive.
 std::optional<int> run_with_deadline(const Command& command, std::chrono::seconds limit,
                                      const std::function<void(std::string_view)>& on_output);
