@@ -18,6 +18,7 @@ from typing import Any
 
 BINARY = sys.argv[1]
 GIT = shutil.which("git") or "git"
+TRUE = shutil.which("true") or "true"
 Command = Sequence[str]
 keys = (f"key-{n}" for n in itertools.count())
 
@@ -30,9 +31,10 @@ def ask(*words: str) -> Any:
     return json.loads(run(BINARY, *words, "--json"))
 
 
-def elapsed(*commands: Command, status: int = 0) -> float:
+def elapsed(*commands: Command, status: int = 0, source: str = os.devnull) -> float:
     """Milliseconds for the commands, one after another."""
     quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+    quiet.append((os.POSIX_SPAWN_OPEN, 0, source, os.O_RDONLY, 0))
     environment = dict(os.environ)
     start = time.perf_counter()
     for words in commands:
@@ -102,16 +104,15 @@ def whole_task(file: Path) -> float:
 
 def startup(scratch: Path) -> None:
     files = make_project(scratch / "startup", 1000)
-    true = [shutil.which("true") or "true"]
     heading("1,000 files, 10 tasks", "control-room", "`true`", "Ratio")
-    row("register to DONE, nine processes", *medians(20, lambda: whole_task(files[0]), lambda: elapsed(true)))
+    row("register to DONE, nine processes", *medians(20, lambda: whole_task(files[0]), lambda: elapsed([TRUE])))
     order = [new_task() for _ in range(10)]
     for task in order:
         ask("enqueue", task)
     del order[0]
     for name in ("status", "queue"):
-        row(f"`{name}`", *medians(300, lambda: elapsed([BINARY, name, "--json"]), lambda: elapsed(true)))
-    row("`request-move` + `settle`", *medians(100, lambda: swap_first_two(order), lambda: elapsed(true)))
+        row(f"`{name}`", *medians(300, lambda: elapsed([BINARY, name, "--json"]), lambda: elapsed([TRUE])))
+    row("`request-move` + `settle`", *medians(100, lambda: swap_first_two(order), lambda: elapsed([TRUE])))
     print(f"\n`status` peaks at {peak_megabytes('status'):.1f} MB.")
 
 
@@ -158,6 +159,62 @@ def approval(scratch: Path) -> None:
     heading("Git work", "control-room", "Plain git", "Ratio")
     approval_of(scratch, 1000, 30)
     approval_of(scratch, 50_000, 9)
+
+
+def hooks(scratch: Path) -> None:
+    project = scratch / "hooks"
+    files = make_project(project, 1000)
+    task = str(ask("register", "--thread-id", "thread", "--name", "A task")["taskId"])
+    ask("run", task)
+    event, transcript = scratch / "event.json", scratch / "transcript.jsonl"
+
+    def hook(folder: Path, name: str, **details: Any) -> float:
+        turn = next(keys) if name == "UserPromptSubmit" else "turn"
+        started = {"type": "task_started", "turn_id": turn, "turn_attribution": {"turn_trigger": "user"}}
+        records = ({"type": "session_meta", "payload": {"id": "thread", "instructions": "x" * 22_000}},
+                   {"type": "event_msg", "payload": started}, {"type": "filler", "payload": "x" * 18_000})
+        transcript.write_text("".join(json.dumps(record) + "\n" for record in records))
+        event.write_text(json.dumps({"hook_event_name": name, "session_id": "thread", "turn_id": turn,
+                                     "cwd": str(folder), "transcript_path": str(transcript), **details}))
+        return elapsed([BINARY, "hook"], source=str(event))
+
+    patch = {"command": f"*** Begin Patch\n*** Update File: {files[0]}\n*** End Patch\n"}
+    trials = {"no project": lambda: hook(scratch, "UserPromptSubmit", prompt="Hello"),
+              "a prompt": lambda: hook(project, "UserPromptSubmit", prompt="Hello"),
+              "a patch": lambda: hook(project, "PreToolUse", tool_name="apply_patch", tool_input=patch)}
+    heading("Hook", "control-room", "`true`", "Ratio")
+    for name, trial in trials.items():
+        row(name, *medians(100, trial, lambda: elapsed([TRUE])))
+
+
+def knowledge(scratch: Path) -> None:
+    project = scratch / "knowledge"
+    files = make_project(project, 1000)
+    (project / "specs").mkdir()
+    for n in range(500):
+        (project / "specs" / f"{n}.md").write_text(f"# Feature {n}\n")
+    run(GIT, "add", "--all")
+    run(GIT, "commit", "-m", "Specify")
+    for n in range(20):
+        task = str(ask("add", "--from-doc", f"specs/{n}.md")["task"]["taskId"])
+        ask("remember", "--kind", "requirement", f"Requirement {n}")
+        ask("run", task)
+        files[n].write_text("done")
+        ask("approve", task, "-m", "Implement it")
+    worktrees = []
+    for n in range(8):
+        task = new_task()
+        worktrees.append(Path(ask("run", task, "--isolated")["task"]["worktreePath"]))
+        for file in files[100 * n:100 * n + 10] + (files[-1:] if n < 2 else []):
+            (worktrees[-1] / file.relative_to(project)).write_text(task)
+    time.sleep(1.1)
+    statuses = [[GIT, "-C", str(worktree), "status"] for worktree in worktrees]
+    heading("1,000 files", "control-room", "Floor", "Ratio")
+    row("`context`, against `true`", *medians(100, lambda: elapsed([BINARY, "context", task]), lambda: elapsed([TRUE])))
+    row("`overlaps` of 8 tasks with one conflict, against a `git status` of each",
+        *medians(20, lambda: elapsed([BINARY, "overlaps"]), lambda: elapsed(*statuses)))
+    row("`docs` on 500 documents, against a `git status`",
+        *medians(20, lambda: elapsed([BINARY, "docs"]), lambda: elapsed([GIT, "status"])))
 
 
 def write_history(folder: Path, task_count: int, queued_count: int, event_count: int) -> None:
@@ -221,7 +278,7 @@ def scale(scratch: Path) -> None:
 
 
 def main() -> None:
-    parts = {"startup": startup, "approval": approval, "scale": scale}
+    parts = {"startup": startup, "approval": approval, "scale": scale, "hooks": hooks, "knowledge": knowledge}
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         path = os.environ["PATH"]

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times whole processes against their floors. Usage: scripts/bench.sh [startup] [approval] [scale]
+# Times whole processes against their floors. Usage: scripts/bench.sh [startup] [approval] [scale] [hooks] [knowledge]
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
