@@ -7,6 +7,7 @@
 #include "answers.hpp"
 #include "briefing.hpp"
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/memory.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/reports.hpp"
 #include "control_room/engine/task_change.hpp"
@@ -112,8 +113,14 @@ class Prompt {
   }
 
   Json receive_brief(std::int64_t activation) {
-    if (task() != nullptr && engine::acknowledge_brief(project_, task()->id, activation))
-      return tell_model("");
+    if (task() != nullptr && engine::acknowledge_brief(project_, task()->id, activation)) {
+      // That saves the model a call.
+      const bool points_to_context = text_.find("`control-room context`") != std::string::npos;
+      return tell_model(points_to_context
+                            ? "Here is its context, so do not run that:\n\n" +
+                                  engine::build_context(project_, *task(), engine::usual_capsule_bytes).text
+                            : "");
+    }
     return end_turn("ControlRoom dropped a brief that was repeated or is out of date.");
   }
 

@@ -1,5 +1,6 @@
 #include "context.hpp"
 
+#include "control_room/domain/card.hpp"
 #include "control_room/engine/registry.hpp"
 
 namespace control_room::commands {
@@ -69,6 +70,16 @@ std::optional<Task> find_task(Project& project, const Invocation& call) {
 Task require_task(Project& project, const Invocation& call) {
   if (auto task = find_task(project, call)) return std::move(*task);
   throw no_task(project, call.caller.thread);
+}
+
+void refuse_absolute_globs(const Project& project, const Fields& card) {
+  for (const char* key : {"allow", "forbid"}) {
+    for (const auto& glob : card_list(card, key)) {
+      if (!sys::is_within(glob, project.root())) continue;
+      throw Error("INVALID_ARGUMENT", "The glob '" + glob + "' is a full path.",
+                  "Write it from the top of the project, as in 'src/**'.");
+    }
+  }
 }
 
 engine::Titles titles_for(const Invocation& call) {

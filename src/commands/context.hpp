@@ -24,6 +24,9 @@ std::optional<TaskId> find_named_task(const Invocation& call);
 std::optional<Task> find_task(Project& project, const Invocation& call);
 Task require_task(Project& project, const Invocation& call);
 
+// A leading slash means the top of the project, so a full path would silently match nothing.
+void refuse_absolute_globs(const Project& project, const Fields& card);
+
 // A person at a terminal cannot rename threads, so titles that only they have seen stay due.
 engine::Titles titles_for(const Invocation& call);
 

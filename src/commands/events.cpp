@@ -79,6 +79,7 @@ engine::Submission submit(Project& project, const Invocation& call, const EventS
                                                      : call.value(option);
     event.payload[std::string(field.key)] = require_field(field, option, given);
   }
+  refuse_absolute_globs(project, event.payload);
   require_within_authority(project, event, call.caller);
   if (const auto turn = needs_user(spec.kind) ? project.store().find_turn(call.caller.thread) : std::nullopt;
       turn && (turn->open || hooks_are_registered())) {

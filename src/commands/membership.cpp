@@ -29,18 +29,6 @@ Reply describe_registration(Project& project, const Invocation& call,
   return {std::move(body)};
 }
 
-// Its first heading, or else its file's name.
-std::string name_after_document(const fs::path& file) {
-  const auto text = sys::find_file_text(file).value_or("");
-  auto name = file.stem().string();
-  for (const auto line : sys::split(text, '\n')) {
-    if (!sys::trim(line).starts_with("# ")) continue;
-    name = sys::trim(line).substr(2);
-    break;
-  }
-  return require_name(sys::shorten(sys::printable(name), limits::name - 3));
-}
-
 void require_one_of(const Invocation& call, const char* alternative) {
   if (call.has("NAME") || call.has(alternative)) return;
   throw Error(usage_error_code, "NAME is required.",
@@ -62,12 +50,14 @@ Reply add(const Invocation& call) {
   require_one_of(call, "--from-doc");
   auto card = read_card(call);
   auto project = open_project(call, Access::Write);
+  refuse_absolute_globs(project, card);
   const auto document =
       call.has("--from-doc") ? engine::require_document_path(project, call.value("--from-doc")) : "";
   if (!document.empty()) card["read"] = std::string(sys::trim(document + "\n" + card["read"]));
   std::erase_if(card, [](const auto& each) { return each.second.empty(); });
-  const auto name = call.has("NAME") ? require_name(call.value("NAME"))
-                                     : name_after_document(project.site().folder / call.value("--from-doc"));
+  const auto name = call.has("NAME")
+                        ? require_name(call.value("NAME"))
+                        : engine::name_after_document(project.site().folder / call.value("--from-doc"));
   const auto registration =
       engine::register_task(project, "", name, Exclusions::Adopt, engine::Titles::StayDue, card);
   if (!document.empty()) engine::link_document(project, document, registration.task.id);

@@ -17,11 +17,23 @@ bool includes_all(const std::vector<std::string>& whole, const std::vector<std::
   });
 }
 
+// Certain only in the plain cases: the same glob, or one that starts in a folder which another covers whole.
+bool is_covered(const std::vector<std::string>& globs, const std::string& glob) {
+  return std::any_of(globs.begin(), globs.end(), [&](std::string_view wider) {
+    if (wider == glob) return true;
+    if (wider.ends_with("/**")) wider.remove_suffix(2);
+    return glob.starts_with(std::string(wider) + (wider.ends_with('/') ? "" : "/")) &&
+           glob.substr(0, glob.size() - 1).find('/') != std::string::npos;
+  });
+}
+
 }  // namespace
 
 bool matches_glob(std::string_view glob, std::string_view path) {
-  if (glob.ends_with('/')) glob.remove_suffix(1);
-  const bool anchored = glob.find('/') != std::string_view::npos;
+  const bool anchored = glob.substr(0, glob.size() - 1).find('/') != std::string_view::npos;
+  // These two endings name a folder, which the path's own last name is not.
+  const bool folder_only = glob.ends_with('/') || glob.ends_with("/**");
+  if (glob.ends_with("/**")) glob.remove_suffix(2);
   const auto names = sys::split(path, '/');
   // reached[n]: the glob so far matches the first n names. fnmatch knows no `**`, so it gets one name at a
   // time.
@@ -38,7 +50,8 @@ bool matches_glob(std::string_view glob, std::string_view path) {
     }
     reached = std::move(next);
   }
-  return std::find(reached.begin() + 1, reached.end(), true) != reached.end();
+  if (folder_only) reached.back() = false;
+  return std::find(reached.begin(), reached.end(), true) != reached.end();
 }
 
 std::string require_glob(std::string_view label, std::string_view glob) {
@@ -76,7 +89,9 @@ bool widens_scope(const Fields& card, const Fields& changes) {
   const auto allowed = card_list(card, "allow");
   const auto allowed_after = card_list(changes, "allow");
   return (changes.contains("allow") && !allowed.empty() &&
-          (allowed_after.empty() || !includes_all(allowed, allowed_after))) ||
+          (allowed_after.empty() ||
+           !std::all_of(allowed_after.begin(), allowed_after.end(),
+                        [&](const auto& glob) { return is_covered(allowed, glob); }))) ||
          (changes.contains("forbid") &&
           !includes_all(card_list(changes, "forbid"), card_list(card, "forbid")));
 }

@@ -140,7 +140,8 @@ Trial prepare_trial(Job& job, const git::Checkout& workspace, const ObjectId& tr
   git::add_throwaway_worktree(
       repository, folder,
       git::write_private_commit(repository, tree, parent, job.task.id.text() + " under test"));
-  copy_included_files(job.project, repository, folder);
+  Copies copies;
+  copy_included_files(job.project, repository, folder, copies);
   return {job.task.id, tree, folder};
 }
 
@@ -219,8 +220,8 @@ std::optional<Error> find_check_failure(const Json& results) {
   const auto log = text_at(results.back(), "logPath");
   return Error("CHECK_FAILED",
                "The check '" + text_at(results.back(), "name") + "' " + text_at(results.back(), "failure"),
-               "It ran on the task's change together with the latest base; `control-room sync` brings that "
-               "into the workspace. Fix it, then try again." +
+               "Fix it, then try again. It ran on the latest base; if the workspace is behind, `control-room "
+               "sync` first." +
                    (log.empty() ? "" : " The log is " + log + "."));
 }
 

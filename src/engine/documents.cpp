@@ -2,18 +2,25 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/settings.hpp"
 #include "control_room/git/refs.hpp"
 #include "control_room/git/scan.hpp"
-#include "control_room/sys/clock.hpp"
+#include "control_room/sys/identifiers.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::engine {
 namespace {
 
 constexpr const char* links_kind = "document-links";
+
+std::string fingerprint(Project& project, const std::string& path) {
+  return fs::is_regular_file(project.root() / path)
+             ? sys::sha256_hex(sys::find_file_text(project.root() / path).value_or(""))
+             : "none";
+}
 
 // The project as it stands: the base branch, with the user's uncommitted edits.
 class Present {
@@ -71,7 +78,7 @@ class Comparison {
       const auto now = present().version_of(file, file == path);
       const auto then = confirmed ? ObjectId{text_at(link.at("confirmed"), sys::printable(file).c_str())}
                                   : git::file_at(repository_, landed, file).id;
-      if (now != then && (confirmed || file != path || !is_older_draft(path, now, landings.back())))
+      if (file == path && !confirmed ? document_has_changed(path, link, then) : now != then)
         document.changed.push_back(file);
     }
     document.state = document.changed.empty() ? DocumentState::Implemented : DocumentState::OutOfSync;
@@ -104,13 +111,13 @@ class Comparison {
     return files;
   }
 
-  // A document that was uncommitted when its task landed is in no commit to compare with, but its time tells.
-  bool is_older_draft(const std::string& path, const ObjectId& now, const Json& landing) {
-    std::error_code missing;
-    const auto written = fs::last_write_time(project_.root() / path, missing);
-    return !missing && present().on_disk(path) == now &&
-           sys::timestamp(std::chrono::time_point_cast<std::chrono::system_clock::duration>(
-               fs::file_time_type::clock::to_sys(written))) <= text_at(landing, "approvedAt");
+  bool document_has_changed(const std::string& path, const Json& link, const ObjectId& landed) {
+    const auto as_drafted = [&](const char* key) {
+      return text_at(link, key) == fingerprint(project_, path);
+    };
+    if (landed.empty()) return !as_drafted(link.contains("atLanding") ? "atLanding" : "atLinking");
+    const auto now = present().version_of(path, true);
+    return now != landed && !(as_drafted("atLanding") && present().on_disk(path) == now);
   }
 
   Project& project_;
@@ -169,13 +176,46 @@ std::string require_document_path(Project& project, const std::string& given) {
               "`control-room docs` lists the documents.");
 }
 
+std::string name_after_document(const fs::path& file) {
+  const auto text = sys::find_file_text(file).value_or("");
+  auto name = file.stem().string();
+  std::string_view closing;  // of the front matter or code block that the line is in
+  bool first = true;
+  for (const auto raw : sys::split(text, '\n')) {
+    const auto line = sys::trim(raw);
+    const bool opens_front_matter = std::exchange(first, false) && line == "---";
+    if (!closing.empty()) {
+      if (line.starts_with(closing)) closing = "";
+    } else if (opens_front_matter || line.starts_with("```") || line.starts_with("~~~")) {
+      closing = line.substr(0, 3);
+    } else if (const auto marks = line.find_first_not_of('#');
+               marks > 0 && marks != std::string_view::npos && line[marks] == ' ') {
+      const auto bare = line.substr(0, line.find_last_not_of('#') + 1);
+      name = sys::trim((bare.ends_with(' ') ? bare : line).substr(marks));
+      break;
+    }
+  }
+  return require_name(sys::shorten(sys::printable(name), limits::name - 3));
+}
+
+void note_documents_at_landing(Project& project, TaskId task) {
+  auto links = project.store().load_document(store::whole_project, links_kind);
+  if (links.is_null()) return;
+  for (const auto& [path, link] : links.items()) {
+    if (text_at(link, "task") == task.text()) link["atLanding"] = fingerprint(project, path);
+  }
+  project.store().save_document(store::whole_project, links_kind, links);
+}
+
 void link_document(Project& project, const std::string& path, TaskId task) {
   if (text_at(load_link(project, path), "task") != task.text())
-    save_link(project, path, {{"task", task.text()}});
+    save_link(project, path, {{"task", task.text()}, {"atLinking", fingerprint(project, path)}});
 }
 
 void confirm_document(Project& project, const std::string& path) {
   auto link = load_link(project, path);
+  const auto linked = TaskId::parse(text_at(link, "task"));
+  if (linked && project.store().require_task(*linked).state == TaskState::Canceled) link = Json::object();
   if (const auto id = TaskId::parse(text_at(link, "task"));
       id && project.store().require_task(*id).state != TaskState::Done) {
     throw Error("WRONG_STATE", path + " is linked to " + id->text() + ", which is not done.",

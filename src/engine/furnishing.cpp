@@ -15,21 +15,28 @@ std::string fingerprint(const fs::path& file) {
 
 }  // namespace
 
-std::map<std::string, std::string> copy_included_files(Project& project, const git::Repository& repository,
-                                                       const fs::path& folder) {
-  std::map<std::string, std::string> copies;
+void copy_included_files(Project& project, const git::Repository& repository, const fs::path& folder,
+                         Copies& copies) {
   const auto patterns = project.root() / ".worktreeinclude";
-  if (!fs::is_regular_file(patterns)) return copies;
+  if (!fs::is_regular_file(patterns)) return;
+  std::vector<std::string> failed;
   for (const auto& path : git::list_ignored_matching(repository, project.primary(), patterns)) {
     // A file that the base tracks, or one behind a link, is not ours to write.
     const auto target = folder / path;
     if (sys::is_present(target) || !sys::is_within(fs::weakly_canonical(target), fs::canonical(folder)))
       continue;
-    fs::create_directories(target.parent_path());
-    fs::copy(project.root() / path, target, fs::copy_options::copy_symlinks);
-    copies[path] = fingerprint(target);
+    std::error_code failure;
+    fs::create_directories(target.parent_path(), failure);
+    fs::copy(project.root() / path, target, fs::copy_options::copy_symlinks, failure);
+    if (failure) {
+      failed.push_back(path + " (" + failure.message() + ")");
+    } else {
+      copies[path] = fingerprint(target);
+    }
   }
-  return copies;
+  if (failed.empty()) return;
+  throw Error("FILE_SYSTEM", "Cannot copy what .worktreeinclude names: " + sys::abbreviate_list(failed) + ".",
+              "Check those files' permissions.");
 }
 
 std::string run_setup(Project& project, const fs::path& folder, int child_guard, const Progress& progress) {
@@ -44,11 +51,13 @@ void furnish(Job& job, const git::Checkout& worktree) {
   auto& store = job.project.store();
   std::string failure;
   try {
-    job.record.copies.merge(copy_included_files(job.project, job.repository, worktree.folder));
-    failure = run_setup(job.project, worktree.folder, job.repository.child_guard(), job.settlement.progress);
+    copy_included_files(job.project, job.repository, worktree.folder, job.record.copies);
   } catch (const std::exception& cause) {
-    failure = std::string("Setting up the worktree failed: ") + Error::from(cause).what();
+    failure = Error::from(cause).what();
   }
+  failure = sys::trim(
+      failure + "\n" +
+      run_setup(job.project, worktree.folder, job.repository.child_guard(), job.settlement.progress));
   if (!failure.empty()) job.warn(failure);
   if (!failure.empty() || !store.load_document(job.task.id, "setup").is_null())
     store.save_document(job.task.id, "setup", {{"failure", failure}});

@@ -9,9 +9,11 @@
 
 namespace control_room::engine {
 
-// Returns each copy's path and hash.
-std::map<std::string, std::string> copy_included_files(Project& project, const git::Repository& repository,
-                                                       const fs::path& folder);
+// Each copy's path and hash.
+using Copies = std::map<std::string, std::string>;
+// Copies all that it can, and then throws if any failed.
+void copy_included_files(Project& project, const git::Repository& repository, const fs::path& folder,
+                         Copies& copies);
 // Empty if there is no such setting or it succeeded; otherwise what to tell the worker.
 std::string run_setup(Project& project, const fs::path& folder, int child_guard, const Progress& progress);
 

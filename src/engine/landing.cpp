@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/documents.hpp"
 #include "control_room/engine/reports.hpp"
 #include "control_room/git/commits.hpp"
 #include "control_room/sys/text.hpp"
@@ -355,6 +356,7 @@ class Landing {
       task.approved_commit = task.landed_commit = landed_;
       job_.project.store().append_to_series(task.id, "landing", record);
       job_.project.store().save_document(task.id, "reviewed-versions", {});
+      note_documents_at_landing(job_.project, task.id);
     });
   }
 

@@ -22,6 +22,7 @@ enum Importance {
   Reports,
   SettledDecisions,
   Checkpoint,
+  Setup,
   Model,
   OpenDecisions,
   Card,
@@ -101,15 +102,14 @@ Items describe_next_step(Project& project, const Task& task, const Notes& notes)
   }
   items.push_back(next_step(task));
   if (task.state == TaskState::Blocked) items.push_back("It is blocked: " + task.blocked_reason);
-  if (const auto failure = text_at(project.store().load_document(task.id, "setup"), "failure");
-      task.has_workspace && !failure.empty())
-    items.push_back(failure);
   return items;
 }
 
 void add_task_sections(Project& project, const Task& task, std::vector<CapsuleSection>& sections) {
   const auto notes = project.store().load_notes(task.id);
   const auto packet = review_packet(notes);
+  const auto setup_failure =
+      task.has_workspace ? text_at(project.store().load_document(task.id, "setup"), "failure") : "";
   Items model;
   for (const auto key : model_fields) {
     if (notes.final_model.contains(key))
@@ -117,6 +117,7 @@ void add_task_sections(Project& project, const Task& task, std::vector<CapsuleSe
   }
   sections.insert(sections.end(),
                   {{"Card", Card, describe_card(notes.card)},
+                   {"Worktree set-up", Setup, setup_failure.empty() ? Items() : Items{setup_failure}},
                    {"Mental model", Model, std::move(model)},
                    {"Unresolved decisions", OpenDecisions, describe_decisions(packet, "unresolved")},
                    {"Decisions", SettledDecisions, describe_decisions(packet, "active")},

@@ -131,7 +131,11 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot) {
   try {
     const auto worktree = create_worktree(job);
     copy_files(job.project.root(), folder, work);
-    job.record.copies = copy_included_files(job.project, repository, folder);
+    try {
+      copy_included_files(job.project, repository, folder, job.record.copies);
+    } catch (const Error& failure) {
+      job.warn(failure.what());  // a convenience must not keep the work in the shared checkout
+    }
     if (!work.empty()) stage_what_files_cannot_show(job, worktree, work);
     job.save([&](Ledger&, Task& task) {
       if (task.is_at_work()) return;

@@ -108,9 +108,10 @@ std::vector<std::string> list_files(Repository& repository, const Checkout& chec
             {},
             {{"GIT_LITERAL_PATHSPECS", std::nullopt}}};
   for (auto glob : globs) {
-    if (glob.ends_with('/')) glob += "**";
+    if (glob.ends_with('/')) glob.pop_back();
     if (glob.find('/') == std::string::npos) glob.insert(0, "**/");
-    call.arguments.push_back(":(glob)" + glob.substr(glob.starts_with('/') ? 1 : 0));
+    const auto pathspec = ":(glob)" + glob.substr(glob.starts_with('/') ? 1 : 0);
+    call.arguments.insert(call.arguments.end(), {pathspec, pathspec + "/**"});
   }
   const auto listed = repository.git(checkout, std::move(call));
   const auto paths = sys::split(listed, '\0');

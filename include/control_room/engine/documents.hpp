@@ -22,6 +22,11 @@ struct Document {
 std::vector<Document> list_documents(Project& project);
 // From the top of the project. Refuses what is not a file in it.
 std::string require_document_path(Project& project, const std::string& given);
+// Its first heading, or else its file's name.
+std::string name_after_document(const fs::path& file);
+// An uncommitted document is in no commit to compare with, so a landing notes how it read. Call inside a
+// transaction.
+void note_documents_at_landing(Project& project, TaskId task);
 void link_document(Project& project, const std::string& path, TaskId task);
 void confirm_document(Project& project, const std::string& path);
 
