@@ -31,6 +31,7 @@ add_suite(scenario scenarios)
 add_suite(hard-case hard_cases)
 add_suite(recovery recovery)
 add_suite(hook hooks)
+add_suite(project evidence knowledge)
 
 # The real Codex, which scripts/test.sh installs, against a scripted model. Exit 77 means that this machine cannot run it.
 add_test(NAME "codex: the real client against a scripted model"
