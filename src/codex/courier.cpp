@@ -29,10 +29,12 @@ class Courier {
         call("thread/backgroundTerminals/clean",
              {{"threadId", thread}});  // its commands outlive an interrupt
       }
+      for (const auto& [thread, name] : outbox.former_threads)
+        call("thread/name/set", {{"threadId", thread}, {"name", name}});
       // A thread that Codex no longer knows refuses its title, and would for ever.
       for (const auto& task : outbox.titles)
         call("thread/name/set", {{"threadId", task.thread_id}, {"name", title_of(task)}});
-      if (!outbox.titles.empty()) engine::mark_titles_sent(project_, outbox.titles);
+      engine::mark_titles_sent(project_, outbox);
       for (const auto& task : outbox.briefs) send_brief(task);
     }
   }

@@ -70,6 +70,8 @@ Reply join(const Invocation& call) {
                 "In a terminal, use `control-room add NAME`.");
   }
   require_one_of(call, "--task");
+  if (call.has("NAME") && call.has("--task"))
+    throw Error(usage_error_code, "A task that is taken over keeps its name.", "Leave NAME out.");
   auto project = open_project(call, Access::Write);
   if (const auto named = find_named_task(call)) {
     const auto task = engine::hand_task_to(project, *named, call.caller.thread);

@@ -175,7 +175,7 @@ std::string require_field(const FieldSpec& field, std::string_view label, std::s
     case FieldType::Line:
       return require_line(label, value, field.limit);
     case FieldType::Text:
-      return require_text(label, value, field.limit);
+      return field.key == "goal" && value.empty() ? "" : require_text(label, value, field.limit);
     case FieldType::Task:
       return TaskId::require(value).text();
     case FieldType::Lines:

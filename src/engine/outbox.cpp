@@ -5,6 +5,17 @@
 
 namespace control_room::engine {
 
+namespace {
+
+constexpr const char* former_threads_kind = "former-threads";
+
+Fields load_former_threads(Project& project) {
+  const auto stored = project.store().load_document(store::whole_project, former_threads_kind);
+  return stored.is_null() ? Fields() : stored.get<Fields>();
+}
+
+}  // namespace
+
 fs::path shared_server_socket() { return codex_home() / "app-server-control/app-server-control.sock"; }
 
 bool can_deliver(Project& project) {
@@ -15,7 +26,7 @@ bool can_deliver(Project& project) {
 Outbox load_outbox(Project& project) {
   auto& store = project.store();
   const auto moment = store.begin(Access::Read);
-  Outbox outbox{store.load_tasks_with_unsent_titles()};
+  Outbox outbox{store.load_tasks_with_unsent_titles(), load_former_threads(project)};
   for (auto& task : store.load_engaged_tasks()) {
     if (task.state == TaskState::Canceled && is_still_in_turn(project, task)) {
       outbox.interruptions.push_back({task.thread_id, store.find_turn(task.thread_id).value().id});
@@ -26,11 +37,24 @@ Outbox load_outbox(Project& project) {
   return outbox;
 }
 
-void mark_titles_sent(Project& project, const std::vector<Task>& tasks) {
+void retire_title(Project& project, const Task& task) {
+  if (task.thread_id.empty() || !project.store().has_seen_hooks()) return;
+  auto threads = load_former_threads(project);
+  threads[task.thread_id] = task.name;
+  project.store().save_document(store::whole_project, former_threads_kind, threads);
+}
+
+void mark_titles_sent(Project& project, const Outbox& outbox) {
   auto& store = project.store();
   auto transaction = store.begin(Access::Write);
-  for (const auto& sent : tasks) {
-    if (title_of(store.require_task(sent.id)) != title_of(sent)) continue;
+  if (!outbox.former_threads.empty()) {
+    auto threads = load_former_threads(project);
+    std::erase_if(threads, [&](const auto& each) { return outbox.former_threads.contains(each.first); });
+    store.save_document(store::whole_project, former_threads_kind, threads);
+  }
+  for (const auto& sent : outbox.titles) {
+    const auto now = store.require_task(sent.id);
+    if (now.thread_id != sent.thread_id || title_of(now) != title_of(sent)) continue;
     store.mark_title_sent(sent.id);
     if (!store.find_turn(sent.thread_id).value_or(Turn{}).desktop) store.mark_title_handed(sent);
   }

@@ -1,6 +1,7 @@
 #include "control_room/engine/registry.hpp"
 
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/outbox.hpp"
 #include "control_room/sys/error.hpp"
 
 namespace control_room::engine {
@@ -84,6 +85,7 @@ Task hand_task_to(Project& project, TaskId id, const std::string& thread) {
     throw Error("THREAD_REGISTERED", "This thread already has the task " + membership.task->id.text() + ".",
                 "Take " + id.text() + " over from a new thread.");
   }
+  retire_title(project, task);
   task.thread_id = thread;
   task.awaiting_user = false;
   task.pending_brief = 0;

@@ -35,8 +35,7 @@ TEST_CASE("An approval renames every thread that it affects and briefs the next"
   enqueued(host, "c");
   CHECK(answer_of(first.say("Approve")) != "");
 
-  CHECK_THAT(host.await_brief("b"),
-             Catch::StartsWith("ControlRoom activation brief ") && Contains("T0002"));
+  CHECK_THAT(host.await_brief("b"), Catch::StartsWith("ControlRoom activation brief ") && Contains("T0002"));
   for (const auto& [thread, task] : {std::pair{"a", "T1"}, {"b", "T2"}, {"c", "T3"}})
     CHECK(host.last_title(thread) == text_at(host.task(task), "title"));
   host.drain();

@@ -16,17 +16,22 @@ struct Interruption {
 
 struct Outbox {
   std::vector<Task> titles;
+  Fields former_threads;  // those that have handed their task over, each with its plain title
   std::vector<Task> briefs;
   std::vector<Interruption> interruptions;
 
-  [[nodiscard]] bool empty() const { return titles.empty() && briefs.empty() && interruptions.empty(); }
+  [[nodiscard]] bool empty() const {
+    return titles.empty() && former_threads.empty() && briefs.empty() && interruptions.empty();
+  }
 };
 
 fs::path shared_server_socket();
 // We deliver once hooks are known to run in the project, if there is a Codex to talk to.
 bool can_deliver(Project& project);
 Outbox load_outbox(Project& project);
-void mark_titles_sent(Project& project, const std::vector<Task>& tasks);
+// Call inside the transaction that takes the task from its thread.
+void retire_title(Project& project, const Task& task);
+void mark_titles_sent(Project& project, const Outbox& outbox);
 void mark_brief_sent(Project& project, const Task& task);
 // False if that activation is stale, or has been acknowledged before.
 bool acknowledge_brief(Project& project, TaskId task, std::int64_t activation);
