@@ -55,8 +55,7 @@ std::string plain_text(const commands::Command& command, const commands::Reply& 
 
 int run(std::vector<std::string> arguments) {
   if (arguments.empty()) arguments.emplace_back("help");
-  // Until the words have been parsed, this guess decides how a usage error is printed.
-  bool json = std::find(arguments.begin(), arguments.end(), "--json") != arguments.end();
+  bool json = false;
   const commands::Command* command = nullptr;
   commands::Reply reply;
   try {
@@ -77,6 +76,9 @@ int run(std::vector<std::string> arguments) {
     reply = commands::execute(*command, call);
   } catch (const Error& failure) {
     reply.failure = failure;
+    // Words that could not be parsed may still have asked for JSON.
+    json = json || (failure.code() == usage_error_code &&
+                    std::find(arguments.begin(), arguments.end(), "--json") != arguments.end());
   }
 
   std::string output;

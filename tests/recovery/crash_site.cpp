@@ -98,7 +98,8 @@ void CrashSite::check_sound() const {
   for (const auto& entry : fs::recursive_directory_iterator(box.repo)) {
     if (entry.path().extension() == ".lock") locks.push_back(entry.path().lexically_relative(box.repo));
   }
-  CHECK(locks == Words{});
+  CAPTURE(locks);
+  CHECK(locks.empty());
   CHECK(box.git({"fsck", "--strict", "--no-dangling"}).empty());
 }
 
