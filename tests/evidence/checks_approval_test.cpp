@@ -68,7 +68,7 @@ TEST_CASE("A bad setting is refused by name and not stored") {
 TEST_CASE("Checks run in order of name and stop at the first failure") {
   const Bench box;
   for (const std::string name : {"c", "a", "b"})
-    box.set_check("echo " + name + R"( >> "$HOME/order"; [ )" + name + " != b ]", name);
+    box.set_check("n=" + name + R"(; echo $n >> "$HOME/order"; [ $n != b ])", name);
   const auto id = box.work(false, "a.txt", "new\n");
   CHECK(has(box.refused(approval(id)).at("error").at("message"), "'b'"));
   CHECK(box.read(box.home / "order") == "a\nb\n");
