@@ -3,13 +3,46 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <ctime>
 #include <thread>
 
 namespace control_room::sys {
 
 using namespace std::chrono_literals;
 
-std::string timestamp(std::chrono::system_clock::time_point time) {
+namespace {
+
+std::tm to_local(Time time) {
+  tzset();  // the machine may have changed zone since we started
+  const auto seconds = std::chrono::system_clock::to_time_t(time);
+  std::tm local{};
+  localtime_r(&seconds, &local);
+  return local;
+}
+
+}  // namespace
+
+Time now() { return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now()); }
+
+std::string local_text(Time time) { return fmt::format("{:%Y-%m-%d %H:%M}", to_local(time)); }
+
+Time local_time_on(Time time, int days_later, std::chrono::minutes time_of_day) {
+  auto local = to_local(time);
+  local.tm_mday += days_later;
+  local.tm_hour = static_cast<int>(time_of_day / 1h);
+  local.tm_min = static_cast<int>(time_of_day % 1h / 1min);
+  local.tm_sec = 0;
+  local.tm_isdst = -1;
+  return Time(std::chrono::seconds(std::mktime(&local)));
+}
+
+Time parse_timestamp(const std::string& text) {
+  std::tm parts{};
+  strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
+  return Time(std::chrono::seconds(timegm(&parts)));
+}
+
+std::string timestamp(Time time) {
   return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(time)),
                      time.time_since_epoch() / 1ms % 1000);
 }

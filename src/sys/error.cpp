@@ -35,6 +35,6 @@ Error Error::from_errno(std::string_view action, std::string_view object) {
   return file_error(action, object, {errno, std::generic_category()});
 }
 
-std::string Error::message_and_hint() const { return std::string(what()) + " " + hint_; }
+std::string Error::message_and_hint() const { return hint_.empty() ? what() : what() + (" " + hint_); }
 
 }  // namespace control_room

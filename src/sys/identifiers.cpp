@@ -29,4 +29,8 @@ std::string random_hex(std::size_t byte_count) {
   return to_hex(bytes);
 }
 
+bool is_same_secret(std::string_view left, std::string_view right) {
+  return left.size() == right.size() && sodium_memcmp(left.data(), right.data(), left.size()) == 0;
+}
+
 }  // namespace control_room::sys

@@ -134,4 +134,11 @@ std::string abbreviate_list(const std::vector<std::string>& items) {
   return join(shown, ", ") + (items.size() > most ? fmt::format(" and {} more", items.size() - most) : "");
 }
 
+std::string tail(std::string_view text, std::size_t most_bytes) {
+  if (text.size() <= most_bytes) return std::string(text);
+  text.remove_prefix(text.size() - most_bytes);
+  while (!text.empty() && (static_cast<unsigned char>(text.front()) & 0xC0) == 0x80) text.remove_prefix(1);
+  return std::string(text);
+}
+
 }  // namespace control_room::sys

@@ -28,6 +28,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 // Cut between characters, with "..." if anything was cut.
 std::string shorten(std::string text, std::size_t most_bytes);
+// The end of `text`, cut between characters.
+std::string tail(std::string_view text, std::size_t most_bytes);
 // "a, b, c and 7 more"
 std::string abbreviate_list(const std::vector<std::string>& items);
 

@@ -1,0 +1,126 @@
+#include "control_room/sys/child.hpp"
+
+#include <poll.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+
+#include "control_room/sys/clock.hpp"
+#include "spawn.hpp"
+
+namespace control_room::sys {
+namespace {
+
+using namespace std::chrono_literals;
+
+// It waits on a pipe that only we hold, so it wakes however we die. $1 is the group, and $2 its ticks of
+// grace.
+constexpr const char* watchdog_script = R"sh(trap '' TERM; read -r _
+[ -z "$2" ] || kill -s TERM -- "-$1"
+for _ in $2; do kill -s 0 -- "-$1" || exit; sleep 0.25; done
+kill -s KILL -- "-$1")sh";
+
+// A child that has closed its output gives no sign when it ends.
+constexpr auto blind_pause = 2ms;
+
+}  // namespace
+
+Child::Child(const Command& command, Options options)
+    : child_(std::make_unique<Spawned>(
+          spawn(command, Tie::OwnGroup, options.merges_errors ? Streams::Merged : Streams::Apart))),
+      has_grace_(options.has_grace),
+      unwritten_(command.input) {
+  try {
+    // While grace lasts, the watchdog's hold on the guard keeps the lock's next holder waiting.
+    const Command watchdog{.arguments = {"/bin/sh", "-c", watchdog_script, "watchdog",
+                                         std::to_string(child_->process), has_grace_ ? "1 2 3 4" : ""},
+                           .folder = "/",
+                           .child_guard = has_grace_ ? command.child_guard : -1};
+    watchdog_ = std::make_unique<Spawned>(spawn(watchdog, Tie::OwnGroup, Streams::Merged));
+    watchdog_->output = {};
+  } catch (const std::exception&) {
+    end_group();
+    throw;
+  }
+}
+
+Child::~Child() {
+  if (!status_) end_group();
+}
+
+Child::Output Child::read(std::chrono::milliseconds patience) {
+  Output output;
+  if (status_) return output;
+  exchange(output, child_->output.is_open() ? patience : std::min(patience, blind_pause));
+  if (!has_exited()) return output;
+
+  end_group();
+  // A daemon that left the group may keep the pipes open, and go on writing, for ever.
+  for (int last_rounds = 32; last_rounds > 0 && exchange(output, 0ms);) --last_rounds;
+  status_ = exit_;
+  return output;
+}
+
+bool Child::exchange(Output& output, std::chrono::milliseconds patience) {
+  auto& [process, input, out, err] = *child_;
+  if (!unwritten_.empty()) unwritten_.erase(0, unwritten_.size() - feed(input, unwritten_).size());
+  if (unwritten_.empty() && closing_) input = {};
+
+  std::array<pollfd, 3> waits{{{out.number(), POLLIN, 0},
+                               {err.number(), POLLIN, 0},
+                               {unwritten_.empty() ? -1 : input.number(), POLLOUT, 0}}};
+  poll(waits.data(), waits.size(), static_cast<int>(patience.count()));
+  if (waits[0].revents != 0 && !out.read_some(output.out)) out = {};
+  if (waits[1].revents != 0 && !err.read_some(output.err)) err = {};
+  return waits[0].revents != 0 || waits[1].revents != 0;
+}
+
+bool Child::has_exited() {
+  if (int status = 0; !exit_ && waitpid(child_->process, &status, WNOHANG) == child_->process)
+    exit_ = exit_status(status);
+  return exit_.has_value();
+}
+
+void Child::end_group() {
+  const pid_t group = child_->process;
+  if (has_grace_ && kill(-group, SIGTERM) == 0)
+    wait_until([&] { return has_exited() && kill(-group, 0) != 0; }, 1s);
+  if (!exit_) kill(group, SIGKILL);  // it may not have made its group yet
+  kill(-group, SIGKILL);
+  if (!exit_) waitpid(group, nullptr, 0);
+  if (!watchdog_) return;
+  kill(watchdog_->process, SIGKILL);
+  waitpid(watchdog_->process, nullptr, 0);
+}
+
+void Child::wait_for_any(const std::vector<const Child*>& children, std::chrono::milliseconds patience) {
+  std::vector<pollfd> waits;
+  for (const auto* each : children) {
+    if (!each->child_->output.is_open()) patience = std::min(patience, blind_pause);
+    waits.push_back({each->child_->output.number(), POLLIN, 0});
+    waits.push_back({each->child_->errors.number(), POLLIN, 0});
+  }
+  poll(waits.data(), waits.size(), static_cast<int>(patience.count()));
+}
+
+std::optional<int> run_with_deadline(const Command& command, std::chrono::seconds limit,
+                                     const std::function<void(std::string_view)>& on_output) {
+  Child child(command, {.merges_errors = true});
+  child.close_input();
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  while (!child.status() && std::chrono::steady_clock::now() < deadline) {
+    if (const auto text = child.read(20ms).out; !text.empty()) on_output(text);
+  }
+  return child.status();
+}
+
+std::optional<std::string> take_line(std::string& text) {
+  const auto end = text.find('\n');
+  if (end == std::string::npos) return std::nullopt;
+  auto line = text.substr(0, end);
+  text.erase(0, end + 1);
+  return line;
+}
+
+}  // namespace control_room::sys
