@@ -3,7 +3,7 @@ include(Catch)
 
 # The same program, except that it can be told to die at its Nth durable step.
 add_executable(control-room-faulty ${PROJECT_SOURCE_DIR}/src/main.cpp fault_points.cpp)
-target_link_libraries(control-room-faulty PRIVATE layer::codex external::runtime)
+target_link_libraries(control-room-faulty PRIVATE front_ends)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support OBJECT ${support_sources} ${PROJECT_SOURCE_DIR}/src/no_fault_points.cpp)

@@ -46,12 +46,17 @@ void show_card(Page& page, const Json& card) {
 }
 
 std::string describe_landing(const Json& landing) {
+  static const std::map<std::string, const char*> places{{"terminal", "in a terminal"},
+                                                         {"codex", "in Codex"},
+                                                         {"board", "on the board"},
+                                                         {"telegram", "on Telegram"}};
   const auto& approver = member(landing, "approvedBy");
+  const auto place = places.find(text_at(approver, "channel"));
   const auto commit = text_at(landing, "commit");
-  auto text = fmt::format("{}, tree {}, approved by {} in {}",
-                          commit.empty() ? "no commit" : ObjectId{commit}.brief(),
-                          ObjectId{text_at(landing, "approvedTree")}.brief(), text_at(approver, "user"),
-                          member(approver, "threadId").is_null() ? "a terminal" : "Codex");
+  auto text =
+      fmt::format("{}, tree {}, approved by {} {}", commit.empty() ? "no commit" : ObjectId{commit}.brief(),
+                  ObjectId{text_at(landing, "approvedTree")}.brief(), text_at(approver, "user"),
+                  place == places.end() ? "elsewhere" : place->second);
   auto names = Json::array();
   for (const auto& check : member(landing, "checks")) names.push_back(member(check, "name"));
   if (member(landing, "checksSkipped") == true) return text + "; checks skipped";

@@ -36,12 +36,6 @@ void Page::table(const std::vector<Row>& rows) {
   }
 }
 
-const Json& member(const Json& object, const char* key) {
-  static const Json null;
-  const auto found = object.find(key);
-  return found == object.end() ? null : *found;
-}
-
 std::string list_of(const Json& strings) {
   return strings.is_array() ? sys::abbreviate_list(strings.get<std::vector<std::string>>()) : "";
 }

@@ -49,8 +49,6 @@ class Page {
   std::string text_;
 };
 
-// Null where `object` has no such key, so that views need not check.
-const Json& member(const Json& object, const char* key);
 // "a, b, c and 7 more", from an array of strings.
 std::string list_of(const Json& strings);
 

@@ -55,6 +55,7 @@ void parse(const commands::Command& command, const std::vector<std::string>& wor
       };
       auto* added = app.add_option(name == "--commit-message" ? "-m," + name : name, keep);
       if (option.repeats) added->take_all();
+      if (option.repeats && option.is_argument()) added->expected(1, -1)->allow_extra_args();
     }
   }
   try {

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "control_room/engine/reports.hpp"
+#include "control_room/engine/runs.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/process.hpp"
 #include "control_room/sys/text.hpp"
@@ -17,6 +18,7 @@ namespace {
 
 using commands::View;
 
+constexpr const char* clear_screen = "\x1b[H\x1b[2J";
 constexpr int refused = 1;
 constexpr int bad_usage = 2;
 
@@ -29,7 +31,11 @@ void narrate(const std::string& line) { print(stderr, sys::printable(line, sys::
 commands::Caller identify_caller() {
   const auto thread = sys::find_variable("CODEX_THREAD_ID").value_or("");
   // A subagent runs in its root's session, under a thread ID of its own.
-  return {thread, !thread.empty() && sys::find_variable("CODEX_SESSION_ID").value_or(thread) != thread};
+  return {.thread = thread,
+          .is_subagent = !thread.empty() && sys::find_variable("CODEX_SESSION_ID").value_or(thread) != thread,
+          .channel = sys::find_variable(engine::channel_variable).value_or(""),
+          .run_in = sys::find_variable(engine::project_variable).value_or(""),
+          .run_for = sys::find_variable(engine::task_variable).value_or("")};
 }
 
 Screen describe_screen() {
@@ -53,7 +59,7 @@ std::string plain_text(const commands::Command& command, const commands::Reply& 
   return reply.body.is_null() ? "" : render(command.view, reply, {});
 }
 
-int run(std::vector<std::string> arguments) {
+int run(std::vector<std::string> arguments, const std::map<std::string_view, commands::Handler>& front_ends) {
   if (arguments.empty()) arguments.emplace_back("help");
   bool json = false;
   const commands::Command* command = nullptr;
@@ -73,13 +79,23 @@ int run(std::vector<std::string> arguments) {
     }
     json = call.has("--json");
     if (call.has("--verbose")) sys::enable_diagnostics();
-    reply = commands::execute(*command, call);
+    call.emit = [&](const Json& body) {
+      const bool redraws = call.has("--watch") && !json && describe_screen().terminal;
+      const auto text = json ? to_text(body) + "\n" : render(command->view, {body}, describe_screen());
+      if (!print(stdout, (redraws ? clear_screen : "") + text))
+        throw Error::from_errno("write", "the output");
+    };
+    auto runnable = *command;
+    if (!runnable.handler) runnable.handler = front_ends.at(command->name);
+    reply = commands::execute(runnable, call);
   } catch (const Error& failure) {
     reply.failure = failure;
     // Words that could not be parsed may still have asked for JSON.
     json = json || (failure.code() == usage_error_code &&
                     std::find(arguments.begin(), arguments.end(), "--json") != arguments.end());
   }
+
+  if (reply.body.is_null() && !reply.failure) return 0;  // it has emitted all that it had
 
   std::string output;
   if (json || (command != nullptr && command->view == View::Json)) {
@@ -91,7 +107,7 @@ int run(std::vector<std::string> arguments) {
   }
   if (!print(stdout, output) && !reply.failure) reply.failure = Error::from_errno("write", "the output");
   if (!reply.failure) return 0;
-  narrate("error: " + std::string(reply.failure->what()) + "\n" + reply.failure->hint());
+  narrate("error: " + std::string(sys::trim(reply.failure->what() + ("\n" + reply.failure->hint()))));
   return reply.failure->code() == usage_error_code ? bad_usage : refused;
 }
 

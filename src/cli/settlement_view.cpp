@@ -112,6 +112,7 @@ void show_settlement(Page& page, const commands::Reply& reply) {
   const auto& body = reply.body;
   const auto& result = member(body, "result");
   const auto id = text_at(member(body, "task"), "taskId");
+  if (body.contains("report")) return page.line(text_at(body, "report"));
   if (body.contains("card"))
     return member(body, "card").is_null() ? page.line(id + " has no card.")
                                           : show_card(page, member(body, "card"));

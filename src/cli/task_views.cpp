@@ -85,13 +85,16 @@ void show_task(Page& page, const Json& body) {
   add("Depends on", list_of(member(task, "dependencies")));
   add("Workspace", text_at(task, "workspacePath"));
   add("Branch", text_at(task, "branchName"));
+  add("Agent", text_at(task, "agent"));
   add("Thread", text_at(task, "threadId"));
   add("Summary", text_at(packet, "summary"));
   add("Subject", text_at(packet, "proposedCommitMessage"));
   add("Landed as", text_at(task, "committedCommit"));
+  for (const auto& text : member(body, "requestedChanges")) add("Requested", text.get<std::string>());
   for (const auto& landing : member(body, "landings")) add("Landing", describe_landing(landing));
   page.table(rows);
   show_card(page, member(body, "card"));
+  if (!member(task, "checks").is_null()) show_checks(page, member(member(body, "checks"), "results"));
   show_reviewed_files(page, packet);
   show_notes(page, packet);
   page.line("\n" + text_at(body, "nextStep"), Colour::Dim);
@@ -161,6 +164,14 @@ void show_reviewed_files(Page& page, const Json& packet) {
     page.line("Open conflicts: " + list_of(member(packet, "openConflicts")), Colour::Red);
 }
 
+std::string describe_counts(const Json& counts) {
+  std::vector<std::string> parts;
+  for (const auto& [state, count] : counts.items()) {
+    if (count != 0) parts.push_back(to_text(count) + " " + in_words(state));
+  }
+  return parts.empty() ? "none yet" : sys::join(parts, ", ");
+}
+
 void show_status(Page& page, const Json& body) {
   if (body.contains("movedFrom"))
     return page.line("This project was moved here from " + text_at(body, "movedFrom") +
@@ -169,13 +180,9 @@ void show_status(Page& page, const Json& body) {
     return page.line("This repository is not a ControlRoom project. `control-room init` makes it one.");
   if (member(body, "task").is_object()) return show_task(page, body);
 
-  std::vector<std::string> counts;
-  for (const auto& [state, count] : member(body, "stateCounts").items()) {
-    if (count != 0) counts.push_back(to_text(count) + " " + in_words(state));
-  }
   std::vector<Row> rows{{{"Project", Colour::Dim}, {text_at(body, "projectRoot")}},
                         {{"Base", Colour::Dim}, {text_at(body, "baseBranch")}},
-                        {{"Tasks", Colour::Dim}, {counts.empty() ? "none yet" : sys::join(counts, ", ")}}};
+                        {{"Tasks", Colour::Dim}, {describe_counts(member(body, "stateCounts"))}}};
   if (body.contains("role"))
     rows.push_back({{"This thread", Colour::Dim}, {in_words(text_at(body, "role"))}});
   if (body.contains("missingWorkspaces"))

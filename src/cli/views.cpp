@@ -31,6 +31,26 @@ std::string render_text(const Json& body, Screen screen) {
   return std::move(page).text();
 }
 
+std::string without_returns(std::string text) {
+  std::erase(text, '\r');
+  return text;
+}
+
+void show_output(Page& page, const Json& body) {
+  for (const auto& log : member(body, "logs")) {
+    page.line(text_at(log, "name"), Colour::Bold);
+    page.line(sys::trim(without_returns(text_at(log, "text"))));
+  }
+  if (member(body, "logs").empty())
+    page.line("No agent or check has run for " + text_at(body, "taskId") + ".");
+}
+
+void show_address(Page& page, const Json& body) {
+  const auto url = text_at(body, "url");
+  page.line(body.contains("token") ? "The board is at " + url + "#token=" + text_at(body, "token")
+                                   : "The board is at " + url + "; sign in with your CONTROL_ROOM_TOKEN.");
+}
+
 void show_init(Page& page, const Json& body) {
   const char* verb = member(body, "created") == true
                          ? "Set up"
@@ -134,6 +154,8 @@ void show_settings(Page& page, const Json& body) {
 std::string render(View view, const commands::Reply& reply, Screen screen) {
   Page page(screen);
   const auto& body = reply.body;
+  if (body.contains("output"))
+    return sys::printable(without_returns(text_at(body, "output")), sys::Layout::Lines);
   switch (view) {
       // clang-format off
     case View::Json:         return to_text(body) + "\n";
@@ -142,7 +164,7 @@ std::string render(View view, const commands::Reply& reply, Screen screen) {
     case View::Joined:       show_joined(page, body); break;
     case View::Status:       show_status(page, body); break;
     case View::Queue:        show_queue(page, body); break;
-    case View::Log:          show_log(page, body); break;
+    case View::Log:          (body.contains("logs") ? show_output : show_log)(page, body); break;
     case View::Titles:       show_titles(page, body); break;
     case View::Brief:        show_brief(page, body); break;
     case View::Settled:      show_settlement(page, reply); break;
@@ -154,6 +176,13 @@ std::string render(View view, const commands::Reply& reply, Screen screen) {
     case View::Overlaps:     show_all_overlaps(page, member(body, "overlaps")); break;
     case View::Facts:        show_facts(page, body); break;
     case View::Documents:    show_documents(page, body); break;
+    case View::Inbox:        show_inbox(page, body); break;
+    case View::Telemetry:    show_telemetry(page, body); break;
+    case View::Projects:     show_projects(page, body); break;
+    case View::Schedules:    show_schedules(page, body); break;
+    case View::Threads:      show_threads(page, body); break;
+    case View::Address:      show_address(page, body); break;
+    case View::Work:         show_news(page, body); break;
       // clang-format on
   }
   return std::move(page).text();

@@ -4,6 +4,7 @@
 
 #include "control_room/engine/memory.hpp"
 
+#include "control_room/engine/change_requests.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::codex {
@@ -17,11 +18,14 @@ std::string describe_allowed(engine::Project& project, const Task& task) {
     case TaskState::Queued:
       return "Edit nothing; a brief arrives when it starts.";
     case TaskState::Running: {
+      if (!task.agent.empty())
+        return "It runs unattended. Edit only in " + workspace + "; never stage or commit.";
+      const auto changes = sys::join(engine::load_open_change_requests(project, task.id), "\n");
       const bool needs_model = project.store().load_notes(task.id).baseline_model.empty();
       return fmt::format(
-          "{}Edit only in {}; never stage or commit. When verified, run `control-room review`.",
-          needs_model ? "Record its mental model with `control-room model` before any edit. " : "",
-          workspace);
+          "{}Edit only in {}; never stage or commit. When verified, run `control-room review`.{}",
+          needs_model ? "Record its mental model with `control-room model` before any edit. " : "", workspace,
+          changes.empty() ? "" : "\nThe user has asked: " + sys::tail(changes, 1000));
     }
     case TaskState::Review:
       return fmt::format(

@@ -4,9 +4,10 @@
 #include <cstdio>
 #include <set>
 
-#include "app_server.hpp"
+#include "control_room/agents/app_server.hpp"
 #include "control_room/codex/entry_points.hpp"
 #include "control_room/domain/titles.hpp"
+#include "control_room/engine/inbox.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/settlement.hpp"
 #include "control_room/sys/fault.hpp"
@@ -74,7 +75,7 @@ class Courier {
   }
 
   engine::Project& project_;
-  std::optional<AppServer> server_;
+  std::optional<agents::AppServer> server_;
   std::set<std::int64_t> tried_briefs_;
   std::set<std::string> tried_turns_;
 };
@@ -87,14 +88,16 @@ int run_courier(const std::vector<std::string>& arguments) {
                                             engine::Access::Write);
     // One courier at a time, or an older title could overtake a newer.
     const auto take_turn = [&] {
-      return sys::FileLock::acquire(project.store().file().parent_path() / "courier.lock",
+      return sys::FileLock::acquire(project.state_folder() / "courier.lock",
                                     std::chrono::seconds(2 * patience_seconds));
     };
     if (!arguments.empty() && arguments.back() == "settle") {
       take_turn();  // the courier that interrupted the turn may still be ending its commands
       engine::settle(project, {.patience = engine::Patience::Wait});
+      engine::dispatch_notifier(project);
     }
-    if (!engine::can_deliver(project)) return 0;
+
+    if (!engine::can_reach_codex()) return 0;
     const auto lock = take_turn();
     if (lock) Courier(project).empty_outbox();
     return lock ? 0 : 1;

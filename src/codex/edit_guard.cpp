@@ -62,6 +62,9 @@ std::string find_objection(Project& project, const engine::Membership& membershi
     return fmt::format("{} is {}, so it cannot edit the project. That is for the user to change. {}",
                        task.id.text(), name_of(task.state), next_step(task));
   }
+  if (task.state == TaskState::Review && !task.agent.empty())
+    return fmt::format("{0} is an agent's task, in review. `control-room join --task {0}` takes it over.",
+                       task.id.text());
   const auto workspace = fs::weakly_canonical(project.workspace_of(task));
   const auto card = project.store().load_notes(task.id).card;
   for (const auto& file : files) {

@@ -5,6 +5,7 @@
 
 #include "briefing.hpp"
 #include "control_room/codex/entry_points.hpp"
+#include "control_room/engine/inbox.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/sys/descriptor.hpp"
 #include "control_room/sys/text.hpp"
@@ -76,6 +77,10 @@ Json respond(const Json& input) {
     if (event.name == "PreToolUse") notice_turn(*project, event);
     if (event.name == "Stop" || event.name == "Interrupt" || event.name == "SessionEnd")
       end_turn(*project, event);
+    if (const auto task =
+            event.name == "Stop" ? project->store().find_task_of_thread(event.thread) : std::nullopt;
+        task && task->awaiting_user)
+      engine::note_question(*project, task->id, text_at(input, "last_assistant_message"));
   }
   if (event.name != "PreToolUse" || text_at(input, "tool_name") != "apply_patch") return {};
   return on_patch(event, text_at(input.value("tool_input", Json()), "command"));
@@ -111,14 +116,8 @@ void update_turn(Project& project, const std::string& thread, const std::functio
 
 commands::Reply run_as(Project& project, const std::string& thread, std::string_view command, Fields options,
                        Audience audience) {
-  options["--project-root"] = project.root().string();
-  try {
-    return commands::execute(
-        *commands::find_command(command),
-        {std::move(options), {.thread = thread, .can_relay = audience == Audience::Model}});
-  } catch (const Error& refusal) {
-    return {{}, refusal};
-  }
+  return commands::execute_in(
+      project, command, {std::move(options), {.thread = thread, .can_relay = audience == Audience::Model}});
 }
 
 Json add_context(const HookEvent& event, const std::string& text) {

@@ -1,6 +1,8 @@
 #include "context.hpp"
 
+#include <fmt/format.h>
 #include "control_room/domain/card.hpp"
+#include "control_room/domain/rules.hpp"
 #include "control_room/engine/registry.hpp"
 
 namespace control_room::commands {
@@ -85,6 +87,25 @@ void refuse_absolute_globs(const Project& project, const Fields& card) {
 engine::Titles titles_for(const Invocation& call) {
   return call.caller.thread.empty() || !call.caller.can_relay ? engine::Titles::StayDue
                                                               : engine::Titles::Handed;
+}
+
+Task require_task_with_workspace(Project& project, const Invocation& call) {
+  auto task = require_task(project, call);
+  if (task.has_workspace) return task;
+  throw Error("NO_WORKSPACE",
+              task.id.text() + " is " + std::string(name_of(task.state)) + " and has no workspace.",
+              next_step(task));
+}
+
+std::optional<std::int64_t> find_number(const Invocation& call, std::string_view option, std::int64_t least,
+                                        std::int64_t most) {
+  if (!call.has(option)) return std::nullopt;
+  const auto number = call.value(option) == "0" ? 0 : parse_positive(call.value(option)).value_or(-1);
+  if (number >= least && number <= most) return number;
+  throw Error("INVALID_ARGUMENT",
+              fmt::format("{} must be a whole number from {} {}.", option, least,
+                          most == INT64_MAX ? "up" : fmt::format("to {}", most)),
+              "Give one of those.");
 }
 
 }  // namespace control_room::commands

@@ -16,13 +16,13 @@ inline constexpr Option task_option{"--task", "T", "The same as TASK"};
 
 void refuse_subagent(const Caller& caller);
 engine::Site locate(const Invocation& call);
-Project open_project(const Invocation& call, Access access);
 
 std::optional<TaskId> find_named_task(const Invocation& call);
 // The named task; or the calling thread's; or, outside Codex, the one whose workspace holds the current
 // folder.
 std::optional<Task> find_task(Project& project, const Invocation& call);
 Task require_task(Project& project, const Invocation& call);
+Task require_task_with_workspace(Project& project, const Invocation& call);
 
 // A leading slash means the top of the project, so a full path would silently match nothing.
 void refuse_absolute_globs(const Project& project, const Fields& card);

@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "context.hpp"
-#include "control_room/domain/card.hpp"
+
+#include "authority.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/outcomes.hpp"
@@ -14,13 +15,14 @@
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 #include "handover.hpp"
-#include "hook_settings.hpp"
 
 namespace control_room::commands {
 namespace {
 
 enum class Form { Protocol, Everyday };
 
+constexpr Option independent_option{"--independent", "",
+                                    "Instead, have a fresh, read-only Codex say what it finds"};
 constexpr std::string_view key_option = "--event-key";
 constexpr std::string_view request_option = "--user-request-id";
 
@@ -48,26 +50,6 @@ std::string workspace_path(Project& project, const Task& task, const std::string
              : given;
 }
 
-// Without hooks we cannot tell who is speaking, but another task's agent is not the user.
-void require_right_to_approve(Project& project, const Task& task, const Caller& caller) {
-  if (caller.thread.empty() || caller.thread == task.thread_id ||
-      caller.thread == project.record().console_thread)
-    return;
-  throw Error("NOT_PERMITTED", "Only " + task.id.text() + "'s own thread can approve it.",
-              "Ask the user to approve it there, in the console or in a terminal.");
-}
-
-void require_within_authority(Project& project, const Event& event, const Caller& caller) {
-  if (caller.thread.empty()) return;
-  const char* hint = "Ask the user to do it in a terminal.";
-  if (event.payload.contains("skipChecks"))
-    throw Error("NOT_PERMITTED", "A Codex thread cannot skip the checks.", hint);
-  if (event.kind == EventKind::Card &&
-      widens_scope(project.store().load_notes(event.task).card, event.payload)) {
-    throw Error("NOT_PERMITTED", "A Codex thread cannot widen a task's scope.", hint);
-  }
-}
-
 engine::Submission submit(Project& project, const Invocation& call, const EventSpec& spec, Form form) {
   const auto task = require_task(project, call);
 
@@ -80,14 +62,8 @@ engine::Submission submit(Project& project, const Invocation& call, const EventS
     event.payload[std::string(field.key)] = require_field(field, option, given);
   }
   refuse_absolute_globs(project, event.payload);
-  require_within_authority(project, event, call.caller);
-  if (const auto turn = needs_user(spec.kind) ? project.store().find_turn(call.caller.thread) : std::nullopt;
-      turn && (turn->open || hooks_are_registered())) {
-    require_user(*turn, call.caller.thread, spec.kind, task);
-    event.payload["userRequestId"] = turn->id;
-  } else if (is_approval(spec.kind)) {
-    require_right_to_approve(project, task, call.caller);
-  }
+  authorize(project, task, event, call.caller);
+
   const auto key = call.has(key_option) ? require_line(key_option, call.value(key_option), limits::key) : "";
   return engine::submit(project, event, key, call.caller.thread);
 }
@@ -149,6 +125,7 @@ std::optional<Error> find_failure(Project& project, const store::LogEntry& reque
 Reply record_and_settle(const Invocation& call, const EventSpec& spec) {
   if (auto left = spec.kind == EventKind::Exclude ? leave_without_task(call) : std::nullopt)
     return std::move(*left);
+  if (call.has(independent_option.name)) return review_independently(call);
   if (spec.kind == EventKind::Card && read_card(call).empty()) {
     auto project = open_project(call, Access::Read);
     const auto task = require_task(project, call);
@@ -234,6 +211,7 @@ Command everyday_command(const EventSpec& spec) {
   if (command.examples.size() > 1) {
     for (auto& option : command.options) option.required = false;
   }
+  if (spec.kind == EventKind::Review) add_option(command, independent_option);
   command.options.insert(command.options.begin(), task_argument);
   add_option(command, task_option);
   add_option(command, {key_option, "KEY", "Names this request, so that a retry is harmless"});

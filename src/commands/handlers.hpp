@@ -3,6 +3,7 @@
 
 #include "control_room/commands/table.hpp"
 #include "control_room/domain/notes.hpp"
+#include "control_room/engine/registry.hpp"
 
 namespace control_room::commands {
 
@@ -10,13 +11,30 @@ namespace control_room::commands {
 Reply status(const Invocation& call);
 Reply queue(const Invocation& call);
 Reply diff(const Invocation& call);
-Reply log(const Invocation& call);
+Reply projects(const Invocation& call);
 Reply path(const Invocation& call);
 Reply brief(const Invocation& call);
 Reply titles(const Invocation& call);
 Reply review_packet(const Invocation& call);
 
+// history.cpp
+Reply log(const Invocation& call);
+Reply telemetry(const Invocation& call);
+
+// attention.cpp
+Reply inbox(const Invocation& call);
+Reply permit(const Invocation& call);
+Reply notify(const Invocation& call);
+
+// Each in the file of its name.
+Reply schedule(const Invocation& call);
+Reply import_threads(const Invocation& call);
+Reply review_independently(const Invocation& call);
+
 // membership.cpp
+// The card and the agent that were given. With neither `--agent` nor `usual_agent`, the task has no agent.
+engine::TaskDraft read_draft(engine::Project& project, const Invocation& call, const std::string& name,
+                             const std::string& usual_agent = "");
 Reply add(const Invocation& call);
 Reply join(const Invocation& call);
 Reply register_thread(const Invocation& call);

@@ -5,16 +5,16 @@
 namespace control_room::commands {
 
 void hand_over(Project& project, const Caller& caller, engine::Titles titles, Json& body) {
+  if (!caller.channel.empty()) titles = engine::Titles::StayDue;  // no model reads that reply
   const bool we_deliver = engine::can_deliver(project);
   const bool caller_can = titles == engine::Titles::Handed;
   auto briefs = Json::array();
   const auto choose_sender = [&](Json& activation) {
     if (activation.at("activated") != true) return;
     const auto task = project.store().require_task(TaskId::require(text_at(activation.at("task"), "taskId")));
-    const bool theirs =
-        !task.thread_id.empty() && caller_can && (!we_deliver || task.thread_id == caller.thread);
+    const bool theirs = task.has_chat() && caller_can && (!we_deliver || task.thread_id == caller.thread);
     activation["sender"] =
-        theirs ? Json("caller") : (we_deliver && !task.thread_id.empty() ? Json("control-room") : Json());
+        theirs ? Json("caller") : (we_deliver && task.has_chat() ? Json("control-room") : Json());
     if (!theirs) return;
     briefs.push_back(task.id.text());
     if (project.store().has_seen_hooks()) engine::mark_brief_sent(project, task);
@@ -35,8 +35,7 @@ void hand_over(Project& project, const Caller& caller, engine::Titles titles, Js
   }
   body["titleUpdates"] = std::move(updates);
   body["leftForCaller"] = {{"titles", std::move(left)}, {"briefs", std::move(briefs)}};
-  if (we_deliver && !engine::load_outbox(project).empty())
-    engine::dispatch_courier(project, engine::Errand::Deliver);
+  engine::dispatch_what_is_due(project);
 }
 
 }  // namespace control_room::commands

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <set>
+#include "control_room/domain/events.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 
@@ -46,8 +48,8 @@ std::string overview(bool all) {
       "  control-room enqueue T1\n"
       "  control-room approve T1 -m 'Record permission changes'\n";
   text += list_group(Group::Look, "Look") + list_group(Group::Queue, "Queue") +
-          list_group(Group::Work, "Work and land") + list_group(Group::Knowledge, "Remember") +
-          list_group(Group::Project, "Project");
+          list_group(Group::Work, "Work and land") + list_group(Group::Unattended, "Away from the terminal") +
+          list_group(Group::Knowledge, "Remember") + list_group(Group::Project, "Project");
   if (all) text += list_group(Group::Protocol, "Protocol (always JSON; requests wait for settle)");
   text += "\nIn a Codex chat\n";
   for (const auto& [words, meaning] : chat_commands) text += fmt::format("  {:<48}{}\n", words, meaning);
@@ -58,6 +60,38 @@ std::string overview(bool all) {
 std::string spell(const Option& option) {
   if (option.is_argument() || option.value.empty()) return std::string(option.name);
   return fmt::format("{}{} {}", option.name == "--commit-message" ? "-m, " : "", option.name, option.value);
+}
+
+// The states of a task in which the command applies; none unless it is an event.
+Json describe_states(const Command& command) {
+  std::set<TaskState> states;
+  for (const auto& spec : event_specs()) {
+    if (spec.everyday == command.name || spec.protocol == command.name)
+      states.insert(spec.states.begin(), spec.states.end());
+  }
+  auto names = Json::array();
+  for (const auto state : states) names.push_back(name_of(state));
+  return names;
+}
+
+Json describe_commands() {
+  auto described = Json::array();
+  for (const auto& command : command_table()) {
+    if (command.group == Group::Internal) continue;
+    auto options = Json::array();
+    for (const auto& [name, value, help, required, repeats] : command.options)
+      options.push_back({{"name", name},
+                         {"value", text_or_null(value)},
+                         {"help", help},
+                         {"required", required},
+                         {"repeats", repeats}});
+    described.push_back({{"name", command.name},
+                         {"summary", command.summary},
+                         {"remote", is_remote(command)},
+                         {"states", describe_states(command)},
+                         {"options", std::move(options)}});
+  }
+  return described;
 }
 
 std::string explain(const Command& command) {
@@ -85,7 +119,8 @@ Json describe_chat_commands() {
 }
 
 Reply help(const Invocation& call) {
-  if (!call.has("COMMAND")) return {{{"help", overview(call.has("--all"))}}};
+  if (!call.has("COMMAND") && !call.has("--all")) return {{{"help", overview(false)}}};
+  if (!call.has("COMMAND")) return {{{"commands", describe_commands()}, {"help", overview(true)}}};
   if (const auto* command = find_command(call.value("COMMAND"))) return {{{"help", explain(*command)}}};
   throw Error(usage_error_code, "There is no command '" + sys::printable(call.value("COMMAND")) + "'.",
               "`control-room help --all` lists them.");

@@ -50,7 +50,7 @@ fs::path find_self_on_path() {
 std::string write_rules() {
   std::string subcommands;
   for (const auto& command : command_table()) {
-    if (command.permission != Permission::Consent)
+    if (command.permission <= Permission::Change)
       subcommands += fmt::format("        \"{}\",\n", command.name);
   }
   std::set<std::string> paths{sys::own_executable().string(), find_self_on_path().string()};

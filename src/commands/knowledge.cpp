@@ -60,12 +60,8 @@ Reply forget(const Invocation& call) {
 }
 
 Reply context(const Invocation& call) {
-  const auto most = call.has("--max-bytes")
-                        ? static_cast<std::size_t>(parse_positive(call.value("--max-bytes")).value_or(0))
-                        : engine::usual_capsule_bytes;
-  if (most < smallest_capsule)
-    throw Error("INVALID_ARGUMENT", "--max-bytes must be a whole number from 100 up.",
-                "The default is 8000.");
+  const auto most = static_cast<std::size_t>(
+      find_number(call, "--max-bytes", smallest_capsule, INT64_MAX).value_or(engine::usual_capsule_bytes));
   auto project = open_project(call, Access::Read);
   const auto moment = project.store().begin(Access::Read);
   const auto task = find_task(project, call);

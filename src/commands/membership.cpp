@@ -1,11 +1,14 @@
 // Commands that make tasks, and that keep threads out.
+#include "authority.hpp"
 #include "context.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/rules.hpp"
+#include "control_room/domain/settings.hpp"
 #include "control_room/engine/documents.hpp"
 #include "control_room/engine/memory.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/registry.hpp"
+#include "control_room/engine/runs.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 #include "handover.hpp"
@@ -46,20 +49,36 @@ Json keep_out(Project& project, const std::string& thread, const std::string& re
 
 }  // namespace
 
+engine::TaskDraft read_draft(Project& project, const Invocation& call, const std::string& name,
+                             const std::string& usual_agent) {
+  engine::TaskDraft draft{.name = name,
+                          .agent = call.has("--agent")
+                                       ? require_line("--agent", call.value("--agent"), limits::name)
+                                       : usual_agent,
+                          .card = read_card(call)};
+  refuse_absolute_globs(project, draft.card);
+  std::erase_if(draft.card, [](const auto& each) { return each.second.empty(); });
+  if (draft.agent.empty()) return draft;
+
+  require_right_to_start_agents(project, call.caller);
+  require_agent_command(project.store().load_settings(), draft.agent);
+  if (!draft.card.contains("goal"))
+    throw Error(usage_error_code, "An agent's task needs --goal.", "Say there what it is to do.");
+  return draft;
+}
+
 Reply add(const Invocation& call) {
   require_one_of(call, "--from-doc");
-  auto card = read_card(call);
   auto project = open_project(call, Access::Write);
-  refuse_absolute_globs(project, card);
   const auto document =
       call.has("--from-doc") ? engine::require_document_path(project, call.value("--from-doc")) : "";
-  if (!document.empty()) card["read"] = std::string(sys::trim(document + "\n" + card["read"]));
-  std::erase_if(card, [](const auto& each) { return each.second.empty(); });
-  const auto name = call.has("NAME")
-                        ? require_name(call.value("NAME"))
-                        : engine::name_after_document(project.site().folder / call.value("--from-doc"));
-  const auto registration =
-      engine::register_task(project, "", name, Exclusions::Adopt, engine::Titles::StayDue, card);
+  auto draft = read_draft(
+      project, call,
+      call.has("NAME") ? require_name(call.value("NAME"))
+                       : engine::name_after_document(project.site().folder / call.value("--from-doc")));
+  if (!document.empty()) draft.card["read"] = std::string(sys::trim(document + "\n" + draft.card["read"]));
+
+  const auto registration = engine::register_task(project, draft, Exclusions::Adopt, engine::Titles::StayDue);
   if (!document.empty()) engine::link_document(project, document, registration.task.id);
   return describe_registration(project, call, registration);
 }
@@ -74,6 +93,10 @@ Reply join(const Invocation& call) {
     throw Error(usage_error_code, "A task that is taken over keeps its name.", "Leave NAME out.");
   auto project = open_project(call, Access::Write);
   if (const auto named = find_named_task(call)) {
+    if (engine::is_leased(project, *named)) {
+      throw Error("AGENT_AT_WORK", "An agent is working on " + named->text() + ".",
+                  "Take it over once it is in review, or block it first.");
+    }
     const auto task = engine::hand_task_to(project, *named, call.caller.thread);
     auto reply = describe_registration(project, call, {task});
     reply.body["context"] = engine::build_context(project, task, engine::usual_capsule_bytes).text;
@@ -81,8 +104,8 @@ Reply join(const Invocation& call) {
   }
   return describe_registration(
       project, call,
-      engine::register_task(project, call.caller.thread, require_name(call.value("NAME")), Exclusions::Adopt,
-                            engine::Titles::StayDue));
+      engine::register_task(project, {require_name(call.value("NAME")), call.caller.thread},
+                            Exclusions::Adopt, engine::Titles::StayDue));
 }
 
 Reply register_thread(const Invocation& call) {
@@ -92,9 +115,9 @@ Reply register_thread(const Invocation& call) {
   const auto thread = require_thread(call);
   const auto name = require_name(call.value("--name"));
   auto project = open_project(call, Access::Write);
-  const auto registration =
-      engine::register_task(project, thread, name, adopt == "true" ? Exclusions::Adopt : Exclusions::Respect,
-                            engine::Titles::Handed);
+  const auto registration = engine::register_task(project, {name, thread},
+                                                  adopt == "true" ? Exclusions::Adopt : Exclusions::Respect,
+                                                  engine::Titles::Handed);
   if (engine::can_deliver(project)) engine::dispatch_courier(project, engine::Errand::Deliver);
   Json body{{"created", registration.created}, {"adoptedExclusion", registration.adopted}};
   body.update(engine::describe_task(project, registration.task));

@@ -2,7 +2,11 @@
 #include "context.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/rules.hpp"
+#include "control_room/domain/settings.hpp"
+#include "control_room/engine/change_requests.hpp"
+#include "control_room/engine/projects.hpp"
 #include "control_room/engine/registry.hpp"
+#include "control_room/engine/runs.hpp"
 #include "control_room/engine/task_change.hpp"
 #include "handlers.hpp"
 
@@ -11,8 +15,7 @@ namespace {
 
 Json describe_project(Project& project) {
   auto& store = project.store();
-  auto counts = Json::object();
-  for (const auto& [state, count] : store.count_by_state()) counts[std::string(name_of(state))] = count;
+
   Json landing;
   auto missing = Json::array();
   for (const auto& task : store.load_engaged_tasks()) {
@@ -25,7 +28,10 @@ Json describe_project(Project& project) {
                  {"baseBranch", project.base().name},
                  {"commitTaskId", std::move(landing)},
                  {"nextTaskId", project.record().next_task.text()},
-                 {"stateCounts", std::move(counts)}};
+                 {"stateCounts", engine::describe_state_counts(project)},
+                 {"projectId", project.id()},
+                 {"agents", list_agents(store.load_settings())},
+                 {"working", engine::has_runner(project)}};
   if (!missing.empty()) described["missingWorkspaces"] = std::move(missing);
   return described;
 }
@@ -35,20 +41,14 @@ void add_task(Project& project, const std::optional<Task>& task, Json& body) {
   body["reviewPacket"] = task ? engine::describe_packet(project, *task) : Json();
   if (!task) return;
   body["card"] = engine::describe_card(project, *task);
+  body["checks"] = project.store().load_document(task->id, "checks");
+  body["requestedChanges"] = engine::load_open_change_requests(project, task->id);
   body["landings"] = project.store().load_series(task->id, "landing");
   const auto id = task->id.text();
   body["nextStep"] = project.has_lost_worktree(*task) && task->is_at_work()
                          ? "`control-room sync " + id + "` gives it a new worktree; `control-room cancel " +
                                id + "` drops it."
                          : next_step(*task);
-}
-
-Task require_task_with_workspace(Project& project, const Invocation& call) {
-  auto task = require_task(project, call);
-  if (task.has_workspace) return task;
-  throw Error("NO_WORKSPACE",
-              task.id.text() + " is " + std::string(name_of(task.state)) + " and has no workspace.",
-              next_step(task));
 }
 
 }  // namespace
@@ -83,13 +83,43 @@ Reply status(const Invocation& call) {
 }
 
 Reply queue(const Invocation& call) {
+  const auto finished = find_number(call, "--finished", 0, INT64_MAX);
   auto project = open_project(call, Access::Read);
-  const auto moment = project.store().begin(Access::Read);
-  Json body{{"projectRoot", project.root().string()}};
-  if (call.has("--all"))
-    body["others"] = engine::describe_tasks(project, project.store().load_inactive_tasks());
-  body["queue"] = engine::describe_tasks(project, project.store().load_queue());
-  return {std::move(body)};
+  const auto describe = [&] {
+    const auto moment = project.store().begin(Access::Read);
+    Json body{{"projectRoot", project.root().string()}};
+    if (call.has("--all"))
+      body["others"] = engine::describe_tasks(project, project.store().load_inactive_tasks(finished));
+    body["queue"] = engine::describe_tasks(project, project.store().load_queue());
+    return body;
+  };
+  if (!call.has("--watch")) return {describe()};
+
+  for (Json shown;;) {
+    const auto version = project.store().version();
+    project.reload();
+    if (auto now = describe(); now != shown) call.emit(shown = std::move(now));
+    // Whether a runner is alive, or a worktree missing, is not in the database.
+    sys::wait_until([&] { return project.store().version() != version; }, std::chrono::seconds(5));
+  }
+}
+
+Reply projects(const Invocation& call) {
+  const auto here =
+      fs::weakly_canonical(fs::absolute(call.has("--project-root") ? call.value("--project-root") : "."));
+  auto described = Json::array();
+  std::optional<std::size_t> current;
+  for (auto& project : engine::list_projects(engine::state_root_or_default(call.value("--state-root")))) {
+    if (sys::is_within(here, project.root())) current = described.size();  // the innermost comes last
+    described.push_back({{"projectId", project.id()},
+                         {"name", project.root().filename().string()},
+                         {"projectRoot", project.root().string()},
+                         {"baseBranch", project.base().name},
+                         {"stateCounts", engine::describe_state_counts(project)},
+                         {"current", false}});
+  }
+  if (current) described[*current]["current"] = true;
+  return {{{"projects", std::move(described)}}};
 }
 
 Reply diff(const Invocation& call) {
@@ -99,34 +129,10 @@ Reply diff(const Invocation& call) {
                                   call.has("--stat") ? engine::DiffForm::Summary : engine::DiffForm::Patch);
   return {{{"taskId", task.id.text()},
            {"baseCommit", text_or_null(change.from.hex)},
+           {"tree", text_or_null(change.tree.hex)},
            {"files", engine::describe_paths(change.files)},
            {"fileCount", change.files.size()},
            {"diff", std::move(change.text)}}};
-}
-
-Reply log(const Invocation& call) {
-  constexpr std::int64_t usual_count = 100;
-  const auto count = call.has("--limit") ? parse_positive(call.value("--limit")) : usual_count;
-  if (!count) throw Error("INVALID_ARGUMENT", "--limit must be a whole number from 1 up.", "Try --limit 20.");
-  auto project = open_project(call, Access::Read);
-  auto task = find_named_task(call);
-  if (task) project.store().require_task(*task);
-  if (!task) task = project.site().worktree_task;
-  if (const auto own = task ? std::nullopt : project.store().find_task_of_thread(call.caller.thread))
-    task = own->id;
-
-  auto entries = Json::array();
-  for (auto& entry : project.store().events().load_latest(task, *count)) {
-    entries.push_back({{"sequence", entry.sequence},
-                       {"createdAt", entry.created_at},
-                       {"taskId", entry.task.text()},
-                       {"kind", entry.kind},
-                       {"eventKey", text_or_null(entry.key)},
-                       {"threadId", text_or_null(entry.caller)},
-                       {"payload", entry.payload},
-                       {"result", std::move(entry.result)}});
-  }
-  return {{{"events", std::move(entries)}}};
 }
 
 Reply path(const Invocation& call) {

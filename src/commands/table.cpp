@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "authority.hpp"
 #include "context.hpp"
 #include "handlers.hpp"
 
@@ -13,19 +14,37 @@ std::vector<Command> build_table() {
   using enum Permission;
   const Option name{"NAME", "NAME", "A short name for the task"};
   auto adding = card_options();
-  adding.insert(adding.begin(), {name, {"--from-doc", "PATH", "Link this document, and name the task after it"}});
+  adding.insert(adding.begin(), {name, {"--from-doc", "PATH", "Link this document, and name the task after it"},
+                                 {"--agent", "AGENT", "Have `work` run it with this agent, such as codex; needs --goal"}});
+  auto scheduling = card_options();
+  scheduling.insert(scheduling.begin(), {{"ACTION", "list|add|pause|resume|remove|run", "What to do; list by default"},
+                                         {"NAME", "NAME", "The new tasks' name, or a schedule's ID, as S1"},
+                                         {"--every", "WHEN", "hourly, hourly:N or daily@HH:MM, in local time"},
+                                         {"--agent", "AGENT", "Who does the work; codex by default"}});
+  const Option jobs{"--jobs", "N", "How many agents may run at once; 1 by default"};
   const Option thread{"--thread-id", "ID", "The Codex thread", true};
   const std::vector<Option> task{task_argument, task_option};
 
   std::vector<Command> table{
     {"queue", Group::Look, Read, View::Queue, "Show the active tasks in order", {"queue", "queue --all"},
-     {{"--all", "", "Also show planning, paused, done and canceled tasks"}}, queue},
+     {{"--all", "", "Also show planning, paused, done and canceled tasks"},
+      {"--finished", "N", "With --all: only the latest N done or canceled"},
+      {"--watch", "", "Show it again whenever it changes"}}, queue},
+    {"inbox", Group::Look, Read, View::Inbox, "Show everything that needs you", {"inbox"}, {}, inbox},
     {"status", Group::Look, Read, View::Status, "Show the project, or one task", {"status", "status T3", "status --json"},
      {task_argument, task_option, {"--thread-id", "ID", "Show this Codex thread's role and task"}}, status},
     {"diff", Group::Look, Read, View::Text, "Show a task's own change", {"diff T3", "diff T3 --stat"},
      {task_argument, task_option, {"--stat", "", "Only the files and how much each changed"}}, diff},
-    {"log", Group::Look, Read, View::Log, "Show what happened to a task, or to all", {"log", "log T3 --limit 10"},
-     {{"TASK", "T", "Only this task"}, task_option, {"--limit", "N", "How many of the latest entries; 100 by default"}}, log},
+    {"log", Group::Look, Read, View::Log, "Show what happened to a task, or to all", {"log", "log T3 --limit 10", "log T3 --follow"},
+     {{"TASK", "T", "Only this task"}, task_option, {"--limit", "N", "How many entries; the latest 100 by default"},
+      {"--kind", "KIND", "Only entries of this kind, such as LANDED"},
+      {"--before", "N", "Only those before this sequence number"},
+      {"--after", "N", "The first ones after this sequence number"},
+      {"--output", "", "Instead, what the task's agent and checks printed"},
+      {"--follow", "", "Go on showing entries, and the task's agent, as they happen"}}, log},
+    {"telemetry", Group::Look, Read, View::Telemetry, "Show throughput, and where the time goes", {"telemetry --days 30"},
+     {{"--days", "N", "How many days, up to today; 14 by default"}}, telemetry},
+    {"projects", Group::Look, Read, View::Projects, "List all your projects", {"projects"}, {}, projects},
     {"path", Group::Look, Read, View::Text, "Print the folder that a task works in", {"path T3"}, task, path},
     {"brief", Group::Look, Read, View::Brief, "Show a running task's brief", {"brief T3"}, task, brief},
     {"titles", Group::Look, Read, View::Titles, "List every task's thread title", {"titles"}, {}, titles},
@@ -35,9 +54,24 @@ std::vector<Command> build_table() {
     {"join", Group::Queue, Change, View::Joined, "Make a task for the calling Codex thread", {"join 'Add audit log'", "join --task T3"},
      {name, {"--task", "T", "Take over this task instead, as its replacement thread"}}, join},
 
-    {"check", Group::Work, Consent, View::Checks, "Run the project's checks on what a task would land", {"check T3"}, task, check},
+    {"import", Group::Queue, Consent, View::Threads, "List this repository's Codex threads, or give them tasks", {"import", "import 3f9a21c4 77b0d5e2"},
+     {{"THREAD", "THREAD", "A thread's ID, or its end; repeats", false, true}}, import_threads},
+
+    {"check", Group::Work, Decision, View::Checks, "Run the project's checks on what a task would land", {"check T3"}, task, check},
     {"overlaps", Group::Look, Read, View::Overlaps, "Show where active tasks meet each other or the base", {"overlaps", "overlaps T3"},
      {{"TASK", "T", "Only this task's"}, task_option}, overlaps},
+    {"serve", Group::Unattended, Consent, View::Address, "Show the board and the inbox in a browser", {"serve", "serve --work --jobs 2"},
+     {{"--port", "N", "Its port on 127.0.0.1; 8787 by default, and 0 picks one"}, {"--work", "", "Also run `work`"}, jobs}},
+    {"work", Group::Unattended, Consent, View::Work, "Run the queued agent tasks, and the schedules", {"work --jobs 3", "work --until-idle"},
+     {jobs, {"--until-idle", "", "Exit when no agent has anything to do"}}},
+    {"permit", Group::Unattended, Decision, View::Text, "Allow or decline what an agent asks to do", {"permit T3 --request 5e0c19ab"},
+     {task_argument, task_option, {"--request", "ID", "The request, as `inbox` gives it", true}, {"--decline", "", "Say no"}}, permit},
+    {"schedule", Group::Unattended, Decision, View::Schedules, "Add agent tasks by the clock",
+     {"schedule add 'Update dependencies' --every daily@03:00 --goal 'Take minor updates'", "schedule pause S1"}, scheduling, schedule},
+    {"notify", Group::Unattended, Consent, View::Text, "Give the notify command what it has not yet heard", {"notify"}, {}, notify},
+    {"telegram", Group::Unattended, Consent, View::Work, "Run the Telegram bot without `work`", {"telegram"}},
+    {"attend", Group::Internal, Consent, View::Work, "Take one agent task to review; `work` starts this", {}, {{"TASK", "T", "The task", true}}},
+
     {"context", Group::Knowledge, Read, View::Text, "Print what a fresh agent needs to take over", {"context T3 --max-bytes 4000"},
      {task_argument, task_option, {"--max-bytes", "N", "Its greatest length; 8000 by default"}}, context},
     {"remember", Group::Knowledge, Change, View::Facts, "Keep a fact about the project, or list them",
@@ -80,17 +114,6 @@ std::vector<Command> build_table() {
 }
 // clang-format on
 
-void authorize(const Command& command, const Invocation& call) {
-  if (call.caller.thread.empty()) return;
-  // Codex runs allow-listed commands outside its sandbox whatever their flags, so none may choose where we
-  // write.
-  if (call.has("--state-root")) {
-    throw Error("NOT_PERMITTED", "A Codex thread cannot use --state-root.",
-                "Leave it out, or run the command in a terminal.");
-  }
-  if (command.permission != Permission::Read) refuse_subagent(call.caller);
-}
-
 }  // namespace
 
 std::string Invocation::value(std::string_view option) const { return field_text(values, option); }
@@ -123,6 +146,17 @@ Reply execute(const Command& command, const Invocation& invocation) {
     return command.handler(invocation);
   } catch (const std::exception& failure) {
     throw Error::from(failure);
+  }
+}
+
+Reply execute_in(const engine::Project& project, std::string_view command, Invocation invocation) {
+  invocation.values["--project-root"] = project.root().string();
+  if (invocation.caller.thread.empty())
+    invocation.values["--state-root"] = project.site().state_root.string();
+  try {
+    return execute(*find_command(command), invocation);
+  } catch (const Error& refusal) {
+    return {{}, refusal};
   }
 }
 

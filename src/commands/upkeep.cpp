@@ -7,6 +7,7 @@
 #include "control_room/domain/settings.hpp"
 #include "control_room/domain/titles.hpp"
 #include "control_room/engine/diagnosis.hpp"
+#include "control_room/engine/inbox.hpp"
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/saved_work.hpp"
 #include "control_room/engine/setup.hpp"
@@ -31,6 +32,19 @@ Json update_file(const fs::path& root, ProjectFile file, std::optional<Error>& f
     failure = state.failure;
   }
   return described;
+}
+
+void change_setting(Project& project, const std::string& name, const std::string& value) {
+  auto& store = project.store();
+  auto transaction = store.begin(Access::Write);
+  const auto known = engine::list_channels(store.load_settings());
+  store.save_setting(name, value);
+  // A new channel is not told the project's whole history.
+  for (const auto& channel : engine::list_channels(store.load_settings())) {
+    if (std::find(known.begin(), known.end(), channel) == known.end())
+      engine::save_cursor(project, channel, store.stints().last_sequence());
+  }
+  transaction.commit();
 }
 
 Json describe_saved(const std::vector<engine::SavedItem>& items, const char* key, bool deleting) {
@@ -123,8 +137,7 @@ Reply config(const Invocation& call) {
   if (action != "list") require_setting_name(name);
   auto project = open_project(call, writes ? Access::Write : Access::Read);
   if (writes)
-    project.store().save_setting(name,
-                                 action == "set" ? require_setting_value(name, call.value("VALUE")) : "");
+    change_setting(project, name, action == "set" ? require_setting_value(name, call.value("VALUE")) : "");
 
   auto settings = project.store().load_settings();
   if (action == "list") return {{{"settings", settings}}};

@@ -98,8 +98,12 @@ std::string next_step(const Task& task) {
       return fmt::format("Queue it with `control-room enqueue {0}`, or start it with `control-room run {0}`.",
                          id);
     case Queued:
+      if (!task.agent.empty()) return "`control-room work` starts it in its turn.";
       return fmt::format("It starts in its turn, or now with `control-room run {} --isolated`.", id);
     case Running:
+      if (!task.agent.empty())
+        return fmt::format("`control-room work` runs its agent, and `control-room log {} --follow` shows it.",
+                           id);
       return fmt::format(
           "When the work is ready, run `control-room review {0}`; `control-room cancel {0}` stops it.", id);
     case Review:

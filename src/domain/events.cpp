@@ -48,7 +48,8 @@ constexpr FieldSpec preexisting{"includePreexisting", "--include-preexisting", F
 std::vector<EventSpec> build_specs() {
   const std::vector<FieldSpec> approval{
       user_request, subject(RequiredInProtocol, "The commit's subject; by default, the one proposed at review"),
-      preexisting, {"skipChecks", "--skip-checks", FieldType::Flag, Optional, "Land without the checks; from a terminal only"}};
+      preexisting, {"tree", "--tree", FieldType::Line, Optional, "Refuse unless the change is still this tree, as `diff --json` gave it", limits::key},
+      {"skipChecks", "--skip-checks", FieldType::Flag, Optional, "Land without the checks; from a terminal only"}};
   return {
     {Kind::Enqueue, "ENQUEUE_REQUESTED", "request-enqueue", "enqueue", "",
      "Put a task at the end of the queue", "enqueue T3 --after T1", {Planning, Queued, Blocked}, {after}},
@@ -70,7 +71,8 @@ std::vector<EventSpec> build_specs() {
      "Stop a task from waiting for another", "depend T3 --remove T1", {Planning, Queued, Paused, Blocked},
      {dependency("--remove", "The task that it should no longer wait for")}},
     {Kind::Ask, "USER_INPUT_REQUESTED", "request-user-input", "ask", "",
-     "Mark a running task as waiting for the user's answer", "ask T3", {Running}, {}},
+     "Mark a running task as waiting for the user's answer", "ask T3 --question 'Keep the old format?'", {Running},
+     {text("question", "--question", Optional, "What it asks, for the inbox and notifications")}},
     {Kind::Answered, "USER_INPUT_RECEIVED", "request-user-response", "answered", "",
      "Clear the mark that ask set", "answered T3", {Running}, {}},
     {Kind::Model, "MENTAL_MODEL_RECORDED", "record-mental-model", "model", "",
@@ -103,7 +105,7 @@ std::vector<EventSpec> build_specs() {
       subject(Optional, "The subject to propose for the commit"), preexisting}},
     {Kind::Rework, "REWORK_REQUESTED", "request-rework", "rework", "",
      "Send a task in review back to running", "rework T3 --summary 'Cover deletions too'", {Review, Running},
-     {text("summary", "--summary", Optional, "What must change")}},
+     {text("summary", "--summary", Optional, "What must change, or the answer to its question; its worker is told")}},
     {Kind::Approve, "APPROVAL_REQUESTED", "request-approve", "approve", "",
      "Commit a task's work and land it on the base branch", "approve T3 -m 'Add an audit log for permission changes'",
      {Review, Running, Approved, Done}, approval},

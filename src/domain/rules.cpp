@@ -87,8 +87,8 @@ class Transition {
       const std::string_view action = isolated ? "RUN_ISOLATED_ALREADY_ACTIVE" : "RUN_NOW_ALREADY_ACTIVE";
       return facts_.workspace_missing ? assign(Duty::Start, action) : action;
     }
-    // A reopened task goes back to the workspace that was kept for it.
-    const auto mode = task_.has_workspace ? task_.mode : requested;
+
+    const auto mode = mode_for(task_, requested);
     require_startable(mode);
 
     const bool was_queued = task_.state == Queued;
@@ -216,7 +216,7 @@ class Transition {
   }
 
   std::string_view review() {
-    if (!task_.thread_id.empty() && ledger_.before().load_notes(task_.id).baseline_model.empty()) {
+    if (task_.has_chat() && ledger_.before().load_notes(task_.id).baseline_model.empty()) {
       throw Error("MENTAL_MODEL_REQUIRED", id_ + " has no mental model to review against.",
                   "Record one with `control-room model`, then ask for review again.");
     }
@@ -227,9 +227,13 @@ class Transition {
   }
 
   std::string_view rework() {
-    if (task_.state == Running) return "REWORK_ALREADY_STARTED";
-    forget_review();
-    return become(Running, "REWORK_STARTED");
+    const auto action = task_.state == Running ? "REWORK_ALREADY_STARTED" : become(Running, "REWORK_STARTED");
+    if (action == "REWORK_STARTED") forget_review();
+    if (has("summary") && !facts_.from_own_thread) {
+      task_.awaiting_user = false;  // the text is also the answer to any question
+      if (task_.has_chat()) task_.pending_brief = event_.sequence;
+    }
+    return action;
   }
 
   void forget_review() {
@@ -270,7 +274,8 @@ class Transition {
       }
       ledger_.set_state(task_, state);
       // Its thread does not know that it may go on.
-      if (state == Running && facts_.from_elsewhere) task_.pending_brief = event_.sequence;
+      if (state == Running && facts_.from_elsewhere && task_.has_chat())
+        task_.pending_brief = event_.sequence;
       if (task_.conflicted) assign(Duty::Sync, "");
     }
     return "RESUMED";
@@ -321,6 +326,11 @@ void mark_conflicted(Ledger& ledger, Task& task, std::string reason) {
   task.conflicted = true;
   task.proposed_subject.clear();
   task.duty = Duty::None;
+}
+
+WorkspaceMode mode_for(const Task& task, WorkspaceMode requested) {
+  if (task.has_workspace) return task.mode;
+  return task.agent.empty() ? requested : WorkspaceMode::Isolated;
 }
 
 }  // namespace control_room

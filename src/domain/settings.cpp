@@ -1,5 +1,6 @@
 #include "control_room/domain/settings.hpp"
 
+#include <array>
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/ids.hpp"
 #include "control_room/domain/input.hpp"
@@ -10,73 +11,133 @@ namespace control_room {
 namespace {
 
 constexpr std::string_view check_prefix = "check.";
+constexpr std::string_view agent_prefix = "agent.";
 constexpr std::string_view timeout_suffix = ".timeout";
-constexpr std::chrono::seconds usual_timeout{600};
 constexpr std::int64_t longest_timeout = 86'400;
+constexpr std::int64_t most_retries = 20;
 constexpr const char* usual_documents =
     "**/adr/**/*.md,**/adrs/**/*.md,**/decisions/**/*.md,**/rfcs/**/*.md,**/spec/**/*.md,**/specs/**/*.md,"
     "**/specifications/**/*.md,**/tasks/**/*.md,*.spec.md,SPEC.md,ADR-*.md";
 
-bool is_check_name(std::string_view name) {
-  return !name.empty() && name != "timeout" && name.size() <= limits::name &&
-         sys::ascii_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") ==
-             std::string::npos;
+enum class Kind { Command, Seconds, Count, Names, Globs, Hosts, Numbers };
+
+struct Setting {
+  std::string_view name;  // NAME stands for a name of the user's
+  Kind kind;
+  const char* usual = "";
+};
+
+constexpr std::array<Setting, 13> known_settings{{
+    {"check.NAME", Kind::Command},
+    {"check.NAME.timeout", Kind::Seconds},
+    {"timeout", Kind::Seconds, "600"},
+    {"setup", Kind::Command},
+    {"caches", Kind::Names},
+    {"docs", Kind::Globs, usual_documents},
+    {"board.host", Kind::Hosts},
+    {"agent.NAME", Kind::Command},
+    {"work.timeout", Kind::Seconds, "3600"},
+    {"work.retries", Kind::Count, "2"},
+    {"work.permission-timeout", Kind::Seconds, "3600"},
+    {"notify", Kind::Command},
+    {"telegram.users", Kind::Numbers},
+}};
+
+bool is_made_of(std::string_view text, std::string_view others) {
+  const auto allowed = "abcdefghijklmnopqrstuvwxyz0123456789" + std::string(others);
+  return !text.empty() && sys::ascii_lower(text).find_first_not_of(allowed) == std::string::npos;
 }
 
-bool is_timeout(std::string_view name) {
-  return name == "timeout" ||
-         (name.starts_with(check_prefix) && name.substr(check_prefix.size()).ends_with(timeout_suffix));
+bool fits(std::string_view pattern, std::string_view name) {
+  const auto at = pattern.find("NAME");
+  if (at == std::string_view::npos) return name == pattern;
+  const auto ending = pattern.substr(at + std::string_view("NAME").size());
+  if (!name.starts_with(pattern.substr(0, at)) || !name.substr(at).ends_with(ending)) return false;
+  const auto own = name.substr(at, name.size() - at - ending.size());
+  return own != "timeout" && own.size() <= limits::name && is_made_of(own, "-_");
 }
 
-std::chrono::seconds timeout_at(const Settings& settings, const std::string& name,
-                                std::chrono::seconds otherwise) {
-  return settings.contains(name) ? std::chrono::seconds(parse_positive(settings.at(name)).value())
-                                 : otherwise;
+const Setting& require_setting(const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto& setting : known_settings) {
+    if (fits(setting.name, name)) return setting;
+    names.emplace_back(setting.name);
+  }
+  throw Error("INVALID_ARGUMENT",
+              "There is no setting '" + sys::shorten(sys::printable(name), limits::key) + "'.",
+              "The settings are " + sys::join(names, ", ") + ". A NAME has letters, digits, - and _.");
+}
+
+std::string setting_text(const Settings& settings, const std::string& name) {
+  return settings.contains(name) ? settings.at(name) : require_setting(name).usual;
+}
+
+void check_item(const std::string& name, Kind kind, std::string_view item) {
+  if (kind == Kind::Globs) require_glob(name, item);
+  if (kind == Kind::Hosts && !is_made_of(sys::trim(item), ".-:[]"))
+    throw Error("INVALID_ARGUMENT", name + " must be a host, with no scheme or path.",
+                "Try laptop.example.ts.net.");
+  if (kind == Kind::Numbers && !parse_positive(sys::trim(item))) {
+    throw Error("INVALID_ARGUMENT", name + " must list numeric user IDs, separated by commas.",
+                "Write to your bot while `control-room telegram` runs; it prints the sender's ID.");
+  }
 }
 
 }  // namespace
 
-void require_setting_name(const std::string& name) {
-  if (name == "caches" || name == "docs" || name == "setup" || name == "timeout") return;
-  if (name.starts_with(check_prefix)) {
-    const auto rest = name.substr(check_prefix.size());
-    if (is_check_name(rest.substr(0, rest.size() - (is_timeout(name) ? timeout_suffix.size() : 0)))) return;
-  }
-  throw Error("INVALID_ARGUMENT",
-              "There is no setting '" + sys::shorten(sys::printable(name), limits::key) + "'.",
-              "The settings are check.NAME, check.NAME.timeout, timeout, setup, caches and docs. "
-              "A NAME has letters, digits, - and _.");
-}
+void require_setting_name(const std::string& name) { require_setting(name); }
 
 std::string require_setting_value(const std::string& name, const std::string& value) {
-  if (name != "caches" && name != "docs" && !is_timeout(name)) return require_text(name, value, limits::text);
+  const auto kind = require_setting(name).kind;
+  if (kind == Kind::Command) return require_text(name, value, limits::text);
   auto line = require_line(name, value, limits::text);
-  if (is_timeout(name) && parse_positive(line).value_or(longest_timeout + 1) > longest_timeout) {
+  if (kind == Kind::Seconds && parse_positive(line).value_or(longest_timeout + 1) > longest_timeout)
     throw Error("INVALID_ARGUMENT", name + " must be a number of seconds, from 1 to 86400.", "Try 600.");
-  }
-  if (name == "docs") {
-    for (const auto glob : sys::split(line, ',')) require_glob(name, glob);
-  }
+  if (kind == Kind::Count && line != "0" && parse_positive(line).value_or(most_retries + 1) > most_retries)
+    throw Error("INVALID_ARGUMENT", name + " must be a number from 0 to 20.", "Try 2.");
+  for (const auto item : sys::split(line, ',')) check_item(name, kind, item);
   return line;
+}
+
+std::int64_t number_setting(const Settings& settings, const std::string& name) {
+  return parse_positive(setting_text(settings, name)).value_or(0);
+}
+
+std::chrono::seconds time_setting(const Settings& settings, const std::string& name) {
+  return std::chrono::seconds(number_setting(settings, name));
 }
 
 std::vector<Check> list_checks(const Settings& settings) {
   std::vector<Check> checks;
   for (const auto& [name, command] : settings) {
-    if (!name.starts_with(check_prefix) || is_timeout(name)) continue;
+    if (!fits("check.NAME", name)) continue;
+    const auto own_timeout = name + std::string(timeout_suffix);
     checks.push_back({name.substr(check_prefix.size()), command,
-                      timeout_at(settings, name + std::string(timeout_suffix), default_timeout(settings))});
+                      time_setting(settings, settings.contains(own_timeout) ? own_timeout : "timeout")});
   }
   return checks;
 }
 
-std::chrono::seconds default_timeout(const Settings& settings) {
-  return timeout_at(settings, "timeout", usual_timeout);
+std::vector<std::string> list_agents(const Settings& settings) {
+  std::vector<std::string> agents{built_in_agent};
+  for (const auto& [name, command] : settings) {
+    if (name.starts_with(agent_prefix) && name.substr(agent_prefix.size()) != built_in_agent)
+      agents.push_back(name.substr(agent_prefix.size()));
+  }
+  return agents;
+}
+
+std::string require_agent_command(const Settings& settings, const std::string& agent) {
+  if (const auto found = settings.find(std::string(agent_prefix) + agent); found != settings.end())
+    return found->second;
+  if (agent == built_in_agent) return "";
+  throw Error("UNKNOWN_AGENT", "There is no agent '" + agent + "'.",
+              "The agents are " + sys::join(list_agents(settings), ", ") +
+                  ". `control-room config set agent.NAME COMMAND` adds one.");
 }
 
 std::vector<std::string> list_setting(const Settings& settings, const std::string& name) {
-  const std::string text =
-      settings.contains(name) ? settings.at(name) : (name == "docs" ? usual_documents : "");
+  const std::string text = setting_text(settings, name);
   std::vector<std::string> items;
   for (const auto item : sys::split(text, ',')) items.emplace_back(sys::trim(item));
   return items;

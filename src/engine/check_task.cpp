@@ -64,7 +64,10 @@ CheckReport check_task(Project& project, TaskId id, const Progress& progress) {
   while (!report.failure) {
     std::optional<Trial> trial;
     under_git_lock([&](Job& job) { trial = prepare(job, report); });
-    if (!trial) break;
+    if (!trial) {
+      note_check_results(project, id, report.tree, report.checks);
+      break;
+    }
     report.checks = run_trial(project, *trial, *landing_lock, progress);
     under_git_lock(clear_trial);
     landing_lock->announce("done with its checks");

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "control_room/engine/runs.hpp"
 #include "control_room/git/commits.hpp"
 #include "control_room/git/move.hpp"
 #include "control_room/git/worktrees.hpp"
@@ -90,8 +91,7 @@ bool take_out_changes(Job& job, const git::Checkout& workspace, const ObjectId& 
 }
 
 void save_run(Project& project, const Trial& trial, const Check& check, const CommandRun& run, Json& result) {
-  const auto log =
-      project.store().file().parent_path() / "logs" / (trial.task.text() + "-" + check.name + ".log");
+  const auto log = check_log_file(project, trial.task, check.name);
   sys::create_private_folders(log.parent_path());
   sys::write_file(log, run.log);
   result.update({{"passed", run.passed},
@@ -167,7 +167,17 @@ Json run_trial(Project& project, const Trial& trial, const sys::FileLock& landin
     save_run(project, trial, check, run, results.back());
     if (!run.passed || last || witness->saw_a_rewrite()) break;
   }
+  note_check_results(project, trial.task, trial.tree, results);
   return results;
+}
+
+void note_check_results(Project& project, TaskId task, const ObjectId& tree, Json results) {
+  // What a check printed is in its log.
+  for (auto& result : results) {
+    if (const auto failure = text_at(result, "failure"); !failure.empty())
+      result["failure"] = failure.substr(0, failure.find(":\n"));
+  }
+  project.store().save_document(task, "checks", {{"tree", tree.hex}, {"results", std::move(results)}});
 }
 
 void clear_trial(Job& job) {

@@ -29,6 +29,8 @@ Trial prepare_trial(Job& job, const git::Checkout& workspace, const ObjectId& tr
 // passed, cached, ...}].
 Json run_trial(Project& project, const Trial& trial, const sys::FileLock& landing_lock,
                const Progress& progress);
+// For `status` and the board.
+void note_check_results(Project& project, TaskId task, const ObjectId& tree, Json results);
 // Removes whatever a trial left, even a killed one. Files that appeared in the workspace are first saved
 // under a ref.
 void clear_trial(Job& job);

@@ -42,8 +42,9 @@ void copy_included_files(Project& project, const git::Repository& repository, co
 std::string run_setup(Project& project, const fs::path& folder, int child_guard, const Progress& progress) {
   const auto settings = project.store().load_settings();
   if (!settings.contains("setup")) return "";
-  const auto ran = run_user_command(project, {"setup", settings.at("setup"), default_timeout(settings)},
-                                    folder, child_guard, progress);
+  const auto ran =
+      run_user_command(project, {"setup", settings.at("setup"), time_setting(settings, "timeout")}, folder,
+                       child_guard, progress);
   return ran.passed ? "" : "The project's set-up command " + ran.describe_failure();
 }
 

@@ -41,7 +41,7 @@ void Job::write(const TaskChange& change, const char* kind, Json result) {
     entry.kind = kind;
     entry.sequence = store.events().append(entry);
     // An activation is known by its place in the log.
-    if (entry.kind == outcome::started && !current.thread_id.empty()) current.pending_brief = entry.sequence;
+    if (entry.kind == outcome::started && current.has_chat()) current.pending_brief = entry.sequence;
   }
   store.save_document(task.id, "workspace",
                       current.has_workspace || current.interrupted ? serialize(record) : Json());

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/change_requests.hpp"
 #include "control_room/engine/documents.hpp"
 #include "control_room/engine/reports.hpp"
 #include "control_room/git/commits.hpp"
@@ -97,6 +98,7 @@ class Landing {
     const bool inclusive = job_.task.includes_preexisting || request_.payload.contains("includePreexisting");
     const auto taken = take_snapshot(repository_, checkout_, job_.record,
                                      inclusive ? UserChanges::Include : UserChanges::LeaveOut);
+    if (request_.payload.contains("tree")) require_as_shown(job_, taken, request_.payload.at("tree"));
     require_no_conflicts(repository_, checkout_, job_.record, taken);
     require_committable(taken);
     hashed_at_ = taken.scan.started_at;
@@ -356,6 +358,7 @@ class Landing {
       task.approved_commit = task.landed_commit = landed_;
       job_.project.store().append_to_series(task.id, "landing", record);
       job_.project.store().save_document(task.id, "reviewed-versions", {});
+      close_change_requests(job_.project, task.id);
       note_documents_at_landing(job_.project, task.id);
     });
   }

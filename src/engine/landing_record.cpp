@@ -6,11 +6,13 @@ namespace control_room::engine {
 
 Json describe_landing(Job& job, const Approval& approval, const ObjectId& commit, const Json& check_results) {
   const auto request = job.project.store().events().load(job.task.duty_event);
+  auto channel = field_text(request.payload, "channel");
+  if (channel.empty()) channel = request.caller.empty() ? "terminal" : "codex";
   const bool skipped = request.payload.contains("skipChecks");
   const auto checks = check_results.is_null() ? describe_passes(job.project) : check_results;
   return {{"approvedBy",
            {{"user", sys::user_name()},
-            {"channel", request.caller.empty() ? "terminal" : "codex"},
+            {"channel", channel},
             {"threadId", text_or_null(request.caller)},
             {"userRequestId", text_or_null(field_text(request.payload, "userRequestId"))}}},
           {"approvedAt", request.created_at},

@@ -7,6 +7,7 @@
 
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/change_requests.hpp"
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/text.hpp"
 
@@ -28,6 +29,7 @@ enum Importance {
   Card,
   Requirements,
   Objective,
+  RequestedChanges,
   NextStep
 };
 
@@ -95,12 +97,13 @@ Items describe_queue(Project& project) {
 Items describe_next_step(Project& project, const Task& task, const Notes& notes) {
   Items items;
   if (task.state == TaskState::Running) {
-    if (!task.thread_id.empty() && notes.baseline_model.empty())
+    if (task.has_chat() && notes.baseline_model.empty())
       items.emplace_back("Before any edit, record a mental model with `control-room model`.");
-    items.push_back("Implement the agreed plan, changing files only in " +
-                    project.workspace_of(task).string() + ". Do not stage or commit.");
+    items.push_back(std::string(task.agent.empty() ? "Implement the agreed plan" : "Reach the goal") +
+                    ", changing files only in " + project.workspace_of(task).string() +
+                    ". Do not stage or commit.");
   }
-  items.push_back(next_step(task));
+  if (task.state != TaskState::Running || task.agent.empty()) items.push_back(next_step(task));
   if (task.state == TaskState::Blocked) items.push_back("It is blocked: " + task.blocked_reason);
   return items;
 }
@@ -117,6 +120,7 @@ void add_task_sections(Project& project, const Task& task, std::vector<CapsuleSe
   }
   sections.insert(sections.end(),
                   {{"Card", Card, describe_card(notes.card)},
+                   {"Requested changes", RequestedChanges, load_open_change_requests(project, task.id)},
                    {"Worktree set-up", Setup, setup_failure.empty() ? Items() : Items{setup_failure}},
                    {"Mental model", Model, std::move(model)},
                    {"Unresolved decisions", OpenDecisions, describe_decisions(packet, "unresolved")},

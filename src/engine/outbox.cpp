@@ -1,6 +1,9 @@
 #include "control_room/engine/outbox.hpp"
 
 #include "control_room/domain/titles.hpp"
+#include "control_room/engine/change_requests.hpp"
+#include "control_room/engine/inbox.hpp"
+#include "control_room/engine/runs.hpp"
 #include "control_room/sys/process.hpp"
 
 namespace control_room::engine {
@@ -18,20 +21,24 @@ Fields load_former_threads(Project& project) {
 
 fs::path shared_server_socket() { return codex_home() / "app-server-control/app-server-control.sock"; }
 
-bool can_deliver(Project& project) {
-  return project.store().has_seen_hooks() &&
-         (sys::find_program("codex") || sys::accepts_connections(shared_server_socket()));
+bool can_reach_codex() {
+  return sys::find_program("codex") || sys::accepts_connections(shared_server_socket());
 }
+
+bool can_deliver(Project& project) { return project.store().has_seen_hooks() && can_reach_codex(); }
 
 Outbox load_outbox(Project& project) {
   auto& store = project.store();
   const auto moment = store.begin(Access::Read);
   Outbox outbox{store.load_tasks_with_unsent_titles(), load_former_threads(project)};
   for (auto& task : store.load_engaged_tasks()) {
-    if (task.state == TaskState::Canceled && is_still_in_turn(project, task)) {
+    if (task.state == TaskState::Canceled && task.has_chat() && is_still_in_turn(project, task)) {
       outbox.interruptions.push_back({task.thread_id, store.find_turn(task.thread_id).value().id});
     }
-    if (task.pending_brief != 0 && task.pending_brief != task.sent_brief)
+    // Without hooks, briefs are the calling model's to send; but a request for changes may have no such
+    // caller.
+    if (task.pending_brief != 0 && task.pending_brief != task.sent_brief &&
+        (store.has_seen_hooks() || has_change_to_deliver(project, task)))
       outbox.briefs.push_back(std::move(task));
   }
   return outbox;
@@ -65,6 +72,9 @@ void mark_brief_sent(Project& project, const Task& task) {
   auto transaction = project.store().begin(Access::Write);
   auto current = project.store().require_task(task.id);
   current.sent_brief = task.pending_brief;
+  // Without hooks nothing acknowledges it, and a model would be told to send it again.
+  if (!project.store().has_seen_hooks() && current.pending_brief == task.pending_brief)
+    current.pending_brief = 0;
   project.store().save(current);
   transaction.commit();
 }
@@ -83,7 +93,12 @@ void dispatch_courier(Project& project, Errand errand) {
   sys::start_detached({{sys::own_executable().string(), "deliver", project.site().state_root.string(),
                         errand == Errand::SettleAndDeliver ? "settle" : "send"},
                        project.root(),
-                       {{"CODEX_THREAD_ID", std::nullopt}, {"CODEX_SESSION_ID", std::nullopt}}});
+                       without_caller()});
+}
+
+void dispatch_what_is_due(Project& project) {
+  if (!load_outbox(project).empty() && can_reach_codex()) dispatch_courier(project, Errand::Deliver);
+  dispatch_notifier(project);
 }
 
 bool is_still_in_turn(Project& project, const Task& task) {

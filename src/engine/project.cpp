@@ -27,7 +27,7 @@ Project Project::require(const Site& site, Access access) {
 }
 
 void Project::save(const std::function<void(store::ProjectRecord&)>& change) {
-  record_ = store_.load_project();
+  reload();
   change(record_);
   store_.save_project(record_);
 }

@@ -38,8 +38,17 @@ Membership load_membership(Project& project, const std::string& thread) {
   return membership;
 }
 
-Registration register_task(Project& project, const std::string& thread, const std::string& name,
-                           Exclusions exclusions, Titles title, const Fields& card) {
+Task create_task(Project& project, const TaskDraft& draft) {
+  Task task{.name = draft.name, .thread_id = draft.thread, .agent = draft.agent};
+  project.save([&](store::ProjectRecord& record) { task.id.number = record.next_task.number++; });
+  project.store().save(task);
+  if (!draft.card.empty()) project.store().save(Changes{.notes = {{task.id, Notes{.card = draft.card}}}});
+  log(project, task, "REGISTERED");
+  return task;
+}
+
+Registration register_task(Project& project, const TaskDraft& draft, Exclusions exclusions, Titles title) {
+  const auto& thread = draft.thread;
   if (project.site().in_foreign_worktree) {
     throw Error("FOREIGN_WORKTREE", "This folder is in a worktree that ControlRoom did not make.",
                 "Register from " + project.root().string() + "; in Codex, use Hand off > Local first.");
@@ -57,19 +66,18 @@ Registration register_task(Project& project, const std::string& thread, const st
   }
   if (adopted) store.remove_exclusion(thread);
 
-  Task task{.name = name, .thread_id = thread};
+  Task task;
   if (membership.task) {
     Ledger ledger(store);
     apply(ledger, {EventKind::Reopen, membership.task->id}, {});
-    ledger.edit(membership.task->id).name = name;
+    ledger.edit(membership.task->id).name = draft.name;
     task = std::move(ledger).finish().tasks.at(0);
+    store.save(task);
+    log(project, task, "READOPTED");
   } else {
-    project.save([&](store::ProjectRecord& record) { task.id.number = record.next_task.number++; });
+    task = create_task(project, draft);
   }
-  store.save(task);
-  if (!card.empty()) store.save(Changes{.notes = {{task.id, Notes{.card = card}}}});
   if (title == Titles::Handed) store.mark_title_handed(task);
-  log(project, task, membership.task ? "READOPTED" : "REGISTERED");
   transaction.commit();
   return {task, !membership.task, adopted};
 }
@@ -80,13 +88,14 @@ Task hand_task_to(Project& project, TaskId id, const std::string& thread) {
   const auto membership = load_membership(project, thread);
   refuse_console(membership);
   auto task = store.require_task(id);
-  if (task.thread_id == thread) return task;
-  if (membership.task) {
+  if (task.thread_id == thread && task.agent.empty()) return task;
+  if (membership.task && membership.task->id != id) {
     throw Error("THREAD_REGISTERED", "This thread already has the task " + membership.task->id.text() + ".",
                 "Take " + id.text() + " over from a new thread.");
   }
-  retire_title(project, task);
+  if (task.thread_id != thread) retire_title(project, task);
   task.thread_id = thread;
+  task.agent.clear();
   task.awaiting_user = false;
   task.pending_brief = 0;
   store.remove_exclusion(thread);

@@ -4,7 +4,9 @@
 
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/titles.hpp"
+#include "control_room/engine/change_requests.hpp"
 #include "control_room/engine/memory.hpp"
+#include "control_room/engine/runs.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::engine {
@@ -26,6 +28,10 @@ class Waits {
     }
     if (!unmet.empty()) return "depends on " + sys::join(unmet, ", ");
     if (task.duty == Duty::Start) return task.obstacle;
+    if (!task.agent.empty()) {
+      if (!has_runner_) has_runner_ = has_runner(project_);
+      return *has_runner_ ? "a free slot for its agent" : "`control-room work`, which is not running";
+    }
     if (!occupant_) {
       const auto occupant = project_.store().find_checkout_occupant();
       occupant_ = occupant ? occupant->id.text() : "";
@@ -37,6 +43,7 @@ class Waits {
  private:
   Project& project_;
   std::optional<std::string> occupant_;
+  std::optional<bool> has_runner_;
 };
 
 Json describe(Project& project, const Task& task, Waits& waits) {
@@ -68,6 +75,14 @@ Json describe(Project& project, const Task& task, Waits& waits) {
   add("workspacePath", text_or_null(workspace));
   add("approvedCommit", text_or_null(task.approved_commit.hex));
   add("committedCommit", text_or_null(task.landed_commit.hex));
+  if (!task.agent.empty()) add("agent", task.agent);
+  if (const auto run = task.has_workspace ? project.store().load_document(task.id, "checks") : Json();
+      !run.is_null()) {
+    auto checks = Json::array();
+    for (const auto& check : run.at("results"))
+      checks.push_back({{"name", check.at("name")}, {"passed", check.at("passed")}});
+    add("checks", std::move(checks));
+  }
   if (task.pending_brief != 0) add("briefPending", true);
   if (project.has_lost_worktree(task)) add("workspaceMissing", true);
   return described;
@@ -105,6 +120,13 @@ Json describe_tasks(Project& project, const std::vector<Task>& tasks) {
   return described;
 }
 
+Json describe_state_counts(Project& project) {
+  auto counts = Json::object();
+  for (const auto& [state, count] : project.store().count_by_state())
+    counts[std::string(name_of(state))] = count;
+  return counts;
+}
+
 Json describe_packet(Project& project, const Task& task) {
   const auto notes = project.store().load_notes(task.id);
   const auto packet = review_packet(notes);
@@ -135,16 +157,18 @@ Json describe_card(Project& project, const Task& task) {
 
 Json describe_brief(Project& project, const Task& task) {
   auto packet = describe_packet(project, task);
-  const bool needs_model = !task.thread_id.empty() && packet.at("baseline").is_null();
+  const bool needs_model = task.has_chat() && packet.at("baseline").is_null();
   const auto workspace = project.workspace_of(task).string();
   auto card = describe_card(project, task);
   const auto setup_failure = text_at(project.store().load_document(task.id, "setup"), "failure");
+  const auto changes = load_open_change_requests(project, task.id);
   const bool has_more = !card.is_null() || !task.dependencies.empty() || !load_facts(project).empty();
   const auto instruction = fmt::format(
-      "{}{}, not a user's message: {} is running. {}Implement the agreed plan, changing files only in {}. "
+      "{}{}, not a user's message: {} is running. {}{}, changing files only in {}. "
       "Do not stage, commit or switch branch. When it is verified, run `control-room review`.",
       brief_opening, task.pending_brief == 0 ? "" : fmt::format(" {}", task.pending_brief), task.id.text(),
-      needs_model ? "Before any edit, record its mental model with `control-room model`. " : "", workspace);
+      needs_model ? "Before any edit, record its mental model with `control-room model`. " : "",
+      changes.empty() ? "Implement the agreed plan" : "Do what the user asks below", workspace);
   return {{"taskId", task.id.text()},
           {"threadId", text_or_null(task.thread_id)},
           {"semanticName", task.name},
@@ -160,7 +184,8 @@ Json describe_brief(Project& project, const Task& task) {
           {"setupFailure", text_or_null(setup_failure)},
           {"context", build_context(project, task, usual_capsule_bytes).text},
           {"instruction", instruction + (has_more ? " First read `control-room context`." : "") +
-                              (setup_failure.empty() ? "" : "\n" + setup_failure)}};
+                              (setup_failure.empty() ? "" : "\n" + setup_failure) +
+                              (changes.empty() ? "" : "\n\n" + sys::join(changes, "\n\n"))}};
 }
 
 Json describe_title(const Task& task) {

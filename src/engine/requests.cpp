@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/change_requests.hpp"
 #include "control_room/engine/overlaps.hpp"
 #include "control_room/engine/reports.hpp"
 #include "control_room/engine/task_change.hpp"
@@ -21,7 +22,7 @@ struct Findings {
 };
 
 std::string find_start_obstacle(Project& project, const Task& task, WorkspaceMode requested) {
-  const auto mode = task.has_workspace ? task.mode : requested;
+  const auto mode = mode_for(task, requested);
   git::Repository repository(project.primary());
   auto obstacle = mode == WorkspaceMode::Shared ? find_checkout_obstacle(project, repository) : "";
   return obstacle.empty() ? find_task_obstacle(project, repository, task, mode) : obstacle;
@@ -72,8 +73,20 @@ Json compare_reviews(const Json& before, const Json& now) {
   return describe_paths(paths);
 }
 
-void record_side_effects(Project& project, const Event& event, const Task& task, Json reviewed_files) {
+void record_side_effects(Project& project, const store::LogEntry& entry, const Task& task,
+                         Json reviewed_files) {
   auto& store = project.store();
+  const auto event = entry.event();
+  if (event.kind == EventKind::Ask) {
+    const auto question = field_text(event.payload, "question");
+    store.save_document(task.id, "question", question.empty() ? Json() : Json{{"text", question}});
+  }
+  if (event.kind == EventKind::Rework) {
+    store.save_document(task.id, "checks", {});
+    const bool from_user = entry.caller.empty() || entry.caller != task.thread_id;
+    if (from_user && event.payload.contains("summary"))
+      add_change_request(project, task.id, event.payload.at("summary"));
+  }
   if (event.kind == EventKind::Review) {
     reviewed_files["summary"] = text_or_null(field_text(event.payload, "summary"));
     const auto versions = reviewed_files.value("versions", Json());
@@ -82,6 +95,7 @@ void record_side_effects(Project& project, const Event& event, const Task& task,
         compare_reviews(store.load_document(task.id, "reviewed-versions"), versions);
     store.save_document(task.id, "reviewed-versions", versions);
     store.save_document(task.id, "review", reviewed_files);
+    close_change_requests(project, task.id);
   }
   if (task.thread_id.empty()) return;
   if (event.kind == EventKind::Reopen) store.remove_exclusion(task.thread_id);
@@ -146,7 +160,8 @@ Json apply_one(Project& project, const store::LogEntry& entry, const Findings& f
     event = entry.event();
     auto facts = findings.facts;
     const auto thread = store.require_task(entry.task).thread_id;
-    facts.from_elsewhere = !thread.empty() && entry.caller != thread && store.has_seen_hooks();
+    facts.from_own_thread = !thread.empty() && entry.caller == thread;
+    facts.from_elsewhere = !thread.empty() && !facts.from_own_thread && store.has_seen_hooks();
     action = apply(ledger, event, facts);
   } catch (const Error& refusal) {
     if (refusal.code().starts_with("STATE_")) throw;  // the database failed, not the request
@@ -155,7 +170,7 @@ Json apply_one(Project& project, const store::LogEntry& entry, const Findings& f
   }
   store.save(std::move(ledger).finish());
   const auto task = store.require_task(entry.task);
-  record_side_effects(project, event, task, findings.reviewed_files);
+  record_side_effects(project, entry, task, findings.reviewed_files);
   note_turn_in_progress(project, entry, task, action);
   Json result{{"eventKey", entry.key}, {"action", action}, {"task", describe_task(project, task)}};
   result.update(describe_details(project, event, task));

@@ -7,6 +7,7 @@
 
 #include "control_room/domain/settings.hpp"
 #include "control_room/engine/requests.hpp"
+#include "control_room/engine/runs.hpp"
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/log.hpp"
 #include "git_session.hpp"
@@ -219,6 +220,8 @@ class Settler {
     if (job.task.interrupted) return recover_step(job);
     // While checks run in a task's workspace, it is theirs; whoever runs them settles afterwards.
     if (!landing_lock_ && is_being_checked(project_, job.task.id)) return;
+    if (!is_free_of_agent(job.task))
+      return job.warn("its agent is still stopping; its runner goes on from there.");
     if (job.task.duty == Duty::Land && !take_turn_to_land()) return;
     switch (job.task.duty) {
       case Duty::Land:
@@ -239,6 +242,12 @@ class Settler {
         break;
     }
     if (!job.task.has_workspace || job.task.state == TaskState::Queued) passed_over_.insert(job.task.id);
+  }
+
+  // A runner stops the agent of a task that is no longer running, which may write files until then.
+  bool is_free_of_agent(const Task& task) {
+    if (task.duty != Duty::Land && task.duty != Duty::Release) return true;
+    return sys::wait_until([&] { return !is_agent_alive(project_, task.id); }, 5s);
   }
 
   bool checkout_is_usable(git::Repository& repository) {

@@ -11,7 +11,8 @@ const char* explain_idle(Project& project, const Settlement& settlement) {
   auto& store = project.store();
   if (store.find_checkout_occupant()) return "ACTIVE_TASK_PRESENT";
   if (!store.has_queued_tasks()) return "QUEUE_EMPTY";
-  if (!store.find_next_ready(0)) return "DEPENDENCIES_PENDING";
+  if (!store.find_next_ready(0))
+    return store.find_next_ready(0, store::Worker::Agent) ? "WAITING_FOR_RUNNER" : "DEPENDENCIES_PENDING";
   return settlement.waiting_for.empty() ? "WORKSPACE_UNAVAILABLE" : "BUSY";
 }
 

@@ -19,7 +19,13 @@ std::optional<git::Checkout> find_owner(const git::Checkout& checkout) {
 
 }  // namespace
 
-fs::path Site::database() const { return state_folder(state_root, primary.folder) / "state.sqlite"; }
+fs::path Site::database() const { return database_in(state_folder(state_root, primary.folder)); }
+
+fs::path database_in(const fs::path& state_folder) { return state_folder / "state.sqlite"; }
+
+fs::path state_root_or_default(const fs::path& given) {
+  return given.empty() ? codex_home() / "control-room/projects" : fs::absolute(given);
+}
 
 fs::path codex_home() {
   if (const auto home = sys::find_variable("CODEX_HOME")) return fs::absolute(*home);
@@ -49,8 +55,7 @@ Site locate(const fs::path& folder, const fs::path& state_root) {
                 "Use ControlRoom in an ordinary clone.");
   }
 
-  Site site{*primary, state_root.empty() ? codex_home() / "control-room/projects" : fs::absolute(state_root),
-            real};
+  Site site{*primary, state_root_or_default(state_root), real};
   site.in_foreign_worktree = !owner && checkout->folder != primary->folder;
   if (const auto ours = primary->folder / worktrees; sys::is_within(real, ours)) {
     site.worktree_task = TaskId::parse(real.lexically_relative(ours).begin()->string());

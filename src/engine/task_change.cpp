@@ -88,12 +88,12 @@ TaskDiff diff_task(Project& project, const Task& task, DiffForm form) {
     to = own.snapshot.tree;
   }
   const auto from = git::tree_of(repository, diff.from);
+  diff.tree = git::stored_tree(repository, to);
   diff.files = git::paths_of(git::diff_trees(repository, from, to));
-  diff.text = repository.git(
-      checkout,
-      {{"-c", "core.quotePath=false", "diff", "--no-color", "--no-ext-diff", "--src-prefix=a/",
-        "--dst-prefix=b/", "--ignore-submodules=none", form == DiffForm::Patch ? "--patch" : "--stat",
-        git::stored_tree(repository, from).hex, git::stored_tree(repository, to).hex, "--"}});
+  diff.text = repository.git(checkout, {{"-c", "core.quotePath=false", "diff", "--no-color", "--no-ext-diff",
+                                         "--src-prefix=a/", "--dst-prefix=b/", "--ignore-submodules=none",
+                                         form == DiffForm::Patch ? "--patch" : "--stat",
+                                         git::stored_tree(repository, from).hex, diff.tree.hex, "--"}});
   return diff;
 }
 

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "control_room/engine/runs.hpp"
 #include "control_room/git/repository.hpp"
+#include "control_room/sys/child.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::engine {
@@ -14,9 +16,7 @@ constexpr std::size_t tail_bytes = 3000;
 }  // namespace
 
 std::string CommandRun::output_tail() const {
-  return sys::printable(
-      sys::trim(std::string_view(log).substr(log.size() - std::min(log.size(), tail_bytes))),
-      sys::Layout::Lines);
+  return sys::printable(sys::trim(sys::tail(log, tail_bytes)), sys::Layout::Lines);
 }
 
 std::string CommandRun::describe_failure() const {
@@ -27,9 +27,8 @@ CommandRun run_user_command(Project& project, const Check& command, const fs::pa
                             const Progress& progress) {
   auto environment = git::neutral_environment();
   // It must not act as the thread that asked, nor wait for a lock that we hold.
-  environment.insert({{"CODEX_THREAD_ID", std::nullopt},
-                      {git::locked_variable, project.root().string()},
-                      {"CONTROL_ROOM_PROJECT_ROOT", project.root().string()}});
+  environment.merge(without_caller());
+  environment[git::locked_variable] = environment[project_variable] = project.root().string();
   if (progress) progress(fmt::format("Running {}: {}\n", command.name, command.command));
 
   CommandRun run;
@@ -43,7 +42,7 @@ CommandRun run_user_command(Project& project, const Check& command, const fs::pa
       sys::run_with_deadline({{"sh", "-c", command.command}, folder, std::move(environment), "", child_guard},
                              command.timeout, keep);
   run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  run.log.erase(0, run.log.size() - std::min(run.log.size(), log_bytes));
+  run.log = sys::tail(run.log, log_bytes);
   run.passed = status == 0;
   run.ending = status ? fmt::format("exited with status {}", *status)
                       : fmt::format("timed out after {} s", command.timeout.count());

@@ -4,6 +4,7 @@
 
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/error.hpp"
+#include "first_of.hpp"
 
 namespace control_room::store {
 namespace {
@@ -27,10 +28,6 @@ std::vector<LogEntry> select_entries(Database& database, std::string_view condit
                        row.json(8)});
   }
   return entries;
-}
-
-std::optional<LogEntry> first_of(std::vector<LogEntry> entries) {
-  return entries.empty() ? std::nullopt : std::optional(std::move(entries.front()));
 }
 
 }  // namespace
@@ -71,12 +68,16 @@ std::vector<LogEntry> EventLog::load_outcomes(TaskId task, std::int64_t cause) {
                         task.number, cause);
 }
 
-std::vector<LogEntry> EventLog::load_latest(std::optional<TaskId> task, std::int64_t count) {
-  auto entries =
-      task ? select_entries(*database_, "task = ? ORDER BY sequence DESC LIMIT ?", task->number, count)
-           : select_entries(*database_, "1 ORDER BY sequence DESC LIMIT ?", count);
-  std::reverse(entries.begin(), entries.end());
+std::vector<LogEntry> EventLog::load_page(const LogFilter& filter) {
+  const auto condition = std::string(filter.task ? "task = ?1 AND " : "") +
+                         "(?2 IS NULL OR kind = ?2) AND sequence > ?3 AND sequence < ?4 ORDER BY sequence " +
+                         (filter.after ? "ASC" : "DESC") + " LIMIT ?5";
+  auto entries = select_entries(*database_, condition, filter.task.value_or(TaskId{}).number, filter.kind,
+                                filter.after.value_or(0), filter.before.value_or(INT64_MAX), filter.limit);
+  if (!filter.after) std::reverse(entries.begin(), entries.end());
   return entries;
 }
+
+std::int64_t EventLog::last_sequence() { return database_->integer("SELECT max(sequence) FROM event"); }
 
 }  // namespace control_room::store

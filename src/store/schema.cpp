@@ -40,6 +40,14 @@ CREATE TABLE event(sequence INTEGER PRIMARY KEY, key TEXT UNIQUE, task INTEGER N
   payload TEXT, caller TEXT, created_at TEXT NOT NULL, cause INTEGER, result TEXT);
 CREATE INDEX event_task ON event(task);
 CREATE INDEX event_pending ON event(sequence) WHERE result IS NULL;
+)sql",
+                                R"sql(
+ALTER TABLE task ADD COLUMN agent;
+DROP INDEX task_ready;
+CREATE INDEX task_ready ON task(agent IS NULL, queue_position) WHERE queued_position > 0 AND waits = 0;
+CREATE TABLE stint(sequence INTEGER PRIMARY KEY, task INTEGER, stage TEXT, began INTEGER, note TEXT);
+INSERT INTO stint SELECT NULL, number, state,
+  1000 * strftime('%s', ifnull((SELECT max(created_at) FROM event WHERE event.task = number), 'now')), NULL FROM task;
 )sql"};
 constexpr auto current_version = static_cast<std::int64_t>(migrations.size());
 

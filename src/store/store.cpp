@@ -48,7 +48,8 @@ std::optional<Store> Store::open(const fs::path& file, Access access, const Bran
     throw Error("STATE_NEEDS_CONVERSION",
                 std::string("This project's state was written by ") +
                     (format == Format::Node ? "the Node ControlRoom." : "an older ControlRoom."),
-                "Run `control-room settle` once to convert it; a backup is kept beside it.");
+                std::string("Run `control-room settle` once to convert it") +
+                    (format == Format::Node ? "; a backup is kept beside it." : "."));
   }
   use_wal(database);
   auto transaction = store.begin(Access::Write);
@@ -89,6 +90,8 @@ std::vector<std::string> Store::check_integrity() {
   }
   return complaints;
 }
+
+std::int64_t Store::version() { return database_->integer("PRAGMA data_version"); }
 
 ProjectRecord Store::load_project() {
   auto row =

@@ -6,6 +6,7 @@
 #include "control_room/domain/titles.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/text.hpp"
+#include "first_of.hpp"
 
 namespace control_room::store {
 namespace {
@@ -14,13 +15,14 @@ constexpr std::string_view columns =
     "number, name, thread, state, prior_state, blocked_reason, awaiting_user, queue_position, "
     "queued_position, "
     "obstacle, isolated, has_workspace, base_commit, approved_commit, landed_commit, proposed_subject, "
-    "includes_preexisting, conflicted, duty, duty_event, interrupted, pending_brief, sent_brief";
+    "includes_preexisting, conflicted, duty, duty_event, interrupted, pending_brief, sent_brief, agent";
 
 Task read_task(const Query& row) {
   Task task{
       .id = {row.integer(0)},
       .name = row.text(1),
       .thread_id = row.text(2),
+      .agent = row.text(23),
       .state = parse_state(row.text(3)).value(),
       .prior_state = parse_state(row.text(4)),
       .blocked_reason = row.text(5),
@@ -42,7 +44,7 @@ Task read_task(const Query& row) {
       .pending_brief = row.integer(21),
       .sent_brief = row.integer(22),
   };
-  const auto dependencies = row.text(23);
+  const auto dependencies = row.text(24);
   for (const auto number : sys::split(dependencies, ','))
     task.dependencies.push_back(TaskId::require(number));
   std::sort(task.dependencies.begin(), task.dependencies.end());
@@ -57,10 +59,6 @@ std::vector<Task> select_tasks(Database& database, std::string_view condition, c
   std::vector<Task> tasks;
   for (auto rows = database.query(sql, values...); rows.next();) tasks.push_back(read_task(rows));
   return tasks;
-}
-
-std::optional<Task> first_of(std::vector<Task> tasks) {
-  return tasks.empty() ? std::nullopt : std::optional(std::move(tasks.front()));
 }
 
 void refresh_waits(Database& database, std::string_view condition, TaskId id) {
@@ -87,18 +85,33 @@ std::optional<Task> Store::find_checkout_occupant() {
   return first_of(std::move(tasks));
 }
 
-std::optional<Task> Store::find_next_ready(std::int64_t queue_position) {
-  return first_of(select_tasks(
-      *database_, "queued_position > 0 AND waits = 0 AND queue_position > ? ORDER BY queue_position LIMIT 1",
-      queue_position));
+std::optional<Task> Store::find_next_ready(std::int64_t queue_position, Worker worker) {
+  return first_of(
+      select_tasks(*database_,
+                   "queued_position > 0 AND waits = 0 AND (agent IS NULL) = ? AND queue_position > ? "
+                   "ORDER BY queue_position LIMIT 1",
+                   worker == Worker::Person, queue_position));
 }
 
 std::vector<Task> Store::load_queue(std::int64_t most) {
   return select_tasks(*database_, "queue_position > 0 ORDER BY queue_position LIMIT ?", most);
 }
 
-std::vector<Task> Store::load_inactive_tasks() {
-  return select_tasks(*database_, "queue_position = 0 ORDER BY number");
+std::vector<Task> Store::load_inactive_tasks(std::optional<std::int64_t> most_finished) {
+  if (!most_finished) return select_tasks(*database_, "queue_position = 0 ORDER BY number");
+  return select_tasks(
+      *database_,
+      "number IN (SELECT number FROM task WHERE state IN ('PLANNING', 'PAUSED') UNION ALL "
+      "SELECT * FROM (SELECT DISTINCT stint.task FROM stint CROSS JOIN task ON number = stint.task "
+      "WHERE stage IN ('DONE', 'CANCELED') AND state = stage ORDER BY sequence DESC LIMIT ?)) "
+      "ORDER BY number",
+      *most_finished);
+}
+
+std::vector<Task> Store::load_tasks_needing_user() {
+  return select_tasks(*database_,
+                      "state IN ('REVIEW', 'BLOCKED', 'RUNNING') AND (state <> 'RUNNING' OR awaiting_user) "
+                      "ORDER BY +queue_position");
 }
 
 std::vector<Task> Store::load_engaged_tasks() {
@@ -141,16 +154,19 @@ void Store::save(const Task& task) {
           ", waits, handed_title, title_stale, title_unsent) "
           "SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, "
           "?21, "
-          "?22, ?23, ifnull(max(waits), 0), max(handed_title), ?3 IS NOT NULL AND max(handed_title) IS NOT "
-          "?24, "
-          "ifnull(max(title_unsent), 0) OR (?25 AND ?3 IS NOT NULL AND EXISTS(SELECT 1 FROM thread)) "
+          "?22, ?23, ?24, ifnull(max(waits), 0), max(handed_title), ?3 IS NOT NULL AND max(handed_title) IS "
+          "NOT "
+          "?25, "
+          "ifnull(max(title_unsent), 0) OR (?26 AND ?3 IS NOT NULL AND EXISTS(SELECT 1 FROM thread)) "
           "FROM task WHERE number = ?1",
       task.id.number, task.name, task.thread_id, name_of(task.state),
       task.prior_state ? name_of(*task.prior_state) : "", task.blocked_reason, task.awaiting_user,
       task.queue_position, task.queued_position, task.obstacle, task.mode == WorkspaceMode::Isolated,
       task.has_workspace, task.base_commit.hex, task.approved_commit.hex, task.landed_commit.hex,
       task.proposed_subject, task.includes_preexisting, task.conflicted, static_cast<int>(task.duty),
-      task.duty_event, task.interrupted, task.pending_brief, task.sent_brief, title_of(task), retitled);
+      task.duty_event, task.interrupted, task.pending_brief, task.sent_brief, task.agent, title_of(task),
+      retitled);
+  if (!before || stage_of(*before) != stage_of(task)) stints().append(task);
 
   if (task.dependencies != (before ? before->dependencies : std::vector<TaskId>())) {
     database_->execute("DELETE FROM dependency WHERE task = ?", task.id.number);

@@ -11,6 +11,7 @@ namespace control_room::cli {
 std::string plain_text(const commands::Command& command, const commands::Reply& reply);
 
 // Runs one command line, without the program's name, and returns the exit status.
-int run(std::vector<std::string> arguments);
+// `front_ends` has the handlers that the table lacks.
+int run(std::vector<std::string> arguments, const std::map<std::string_view, commands::Handler>& front_ends);
 
 }  // namespace control_room::cli

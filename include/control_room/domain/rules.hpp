@@ -10,7 +10,8 @@ namespace control_room {
 
 // What the repository and the hooks say about an event, looked up before the rules run.
 struct Facts {
-  std::string start_obstacle;      // why the task cannot be given the workspace that it asks for
+  std::string start_obstacle;  // why the task cannot be given the workspace that it asks for
+  bool from_own_thread = false;
   bool from_elsewhere = false;     // hooks show that the task's own thread did not ask
   bool workspace_missing = false;  // its worktree has been deleted by hand
 };
@@ -19,6 +20,9 @@ struct Facts {
 void admit(Records& records, const Event& event);
 // Returns the protocol's name for what happened. Throws to reject the event.
 std::string_view apply(Ledger& ledger, const Event& event, const Facts& facts);
+
+// A reopened task goes back to the workspace that was kept for it, and an agent always gets a worktree.
+WorkspaceMode mode_for(const Task& task, WorkspaceMode requested);
 
 // What to do next with a task, as advice to a user.
 std::string next_step(const Task& task);

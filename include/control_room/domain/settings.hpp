@@ -22,9 +22,15 @@ struct Check {
 
 // By name, which is the order that they run in.
 std::vector<Check> list_checks(const Settings& settings);
-// For checks that have none of their own, and for `setup`.
-std::chrono::seconds default_timeout(const Settings& settings);
-// A setting that is a list separated by commas, or its default.
+inline constexpr const char* built_in_agent = "codex";
+std::vector<std::string> list_agents(const Settings& settings);
+// Empty for the built-in agent, unless a setting has replaced it.
+std::string require_agent_command(const Settings& settings, const std::string& agent);
+
+// These give the default where nothing is set.
+std::int64_t number_setting(const Settings& settings, const std::string& name);
+std::chrono::seconds time_setting(const Settings& settings, const std::string& name);
+
 std::vector<std::string> list_setting(const Settings& settings, const std::string& name);
 
 }  // namespace control_room

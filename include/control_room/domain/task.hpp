@@ -31,6 +31,7 @@ struct Task {
   TaskId id;
   std::string name;
   std::string thread_id;
+  std::string agent;  // if `work` runs it; its thread, if it has one, is then that agent's
   TaskState state = TaskState::Planning;
   std::optional<TaskState> prior_state;  // what a BLOCKED or APPROVED task goes back to
   std::string blocked_reason;
@@ -56,6 +57,8 @@ struct Task {
   std::int64_t pending_brief = 0;  // the activation whose brief may not have arrived
   std::int64_t sent_brief = 0;     // the last one that was given to a sender
 
+  // Whether a person talks to it in a Codex thread, which therefore gets its briefs.
+  [[nodiscard]] bool has_chat() const { return !thread_id.empty() && agent.empty(); }
   // Running, in review or approved: no one else may have its workspace.
   [[nodiscard]] bool is_at_work() const;
   // Using the shared checkout, or about to.

@@ -26,7 +26,8 @@ struct Outbox {
 };
 
 fs::path shared_server_socket();
-// We deliver once hooks are known to run in the project, if there is a Codex to talk to.
+bool can_reach_codex();
+// We deliver titles and briefs once hooks are known to run in the project, if there is a Codex to talk to.
 bool can_deliver(Project& project);
 Outbox load_outbox(Project& project);
 // Call inside the transaction that takes the task from its thread.
@@ -39,6 +40,8 @@ bool acknowledge_brief(Project& project, TaskId task, std::int64_t activation);
 enum class Errand { Deliver, SettleAndDeliver };
 // Starts a detached `control-room deliver`, so that no command waits on Codex.
 void dispatch_courier(Project& project, Errand errand);
+// Starts the courier and the notifier, each only if it has something to send.
+void dispatch_what_is_due(Project& project);
 
 // Whether the task's agent may still be writing files, although the task was stopped from elsewhere.
 bool is_still_in_turn(Project& project, const Task& task);

@@ -19,9 +19,12 @@ class Project {
   [[nodiscard]] const Site& site() const { return site_; }
   [[nodiscard]] const git::Checkout& primary() const { return site_.primary; }
   [[nodiscard]] const fs::path& root() const { return site_.primary.folder; }
+  [[nodiscard]] fs::path state_folder() const { return store_.file().parent_path(); }
+  [[nodiscard]] std::string id() const { return state_folder().filename().string(); }
   // As it was when the project was opened, or last changed through `save`.
   [[nodiscard]] const store::ProjectRecord& record() const { return record_; }
   [[nodiscard]] const Branch& base() const { return record_.base; }
+  void reload() { record_ = store_.load_project(); }
   // Changes the stored record inside the caller's transaction.
   void save(const std::function<void(store::ProjectRecord&)>& change);
 

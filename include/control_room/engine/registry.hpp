@@ -27,9 +27,17 @@ struct Registration {
   bool adopted = false;
 };
 
-// An empty `thread` makes a task that has none. A thread that has a task gets that one back.
-Registration register_task(Project& project, const std::string& thread, const std::string& name,
-                           Exclusions exclusions, Titles title, const Fields& card = {});
+struct TaskDraft {
+  std::string name;
+  std::string thread;
+  std::string agent;
+  Fields card;
+};
+
+// Call inside a transaction.
+Task create_task(Project& project, const TaskDraft& draft);
+// A thread that has a task gets that one back.
+Registration register_task(Project& project, const TaskDraft& draft, Exclusions exclusions, Titles title);
 // Gives an existing task to a thread that has none. Its old thread becomes unregistered.
 Task hand_task_to(Project& project, TaskId id, const std::string& thread);
 // For a thread with no task. False if it was excluded already.

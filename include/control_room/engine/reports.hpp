@@ -11,6 +11,7 @@ inline constexpr std::string_view brief_opening = "ControlRoom activation brief"
 
 Json describe_task(Project& project, const Task& task);
 Json describe_tasks(Project& project, const std::vector<Task>& tasks);
+Json describe_state_counts(Project& project);
 Json describe_packet(Project& project, const Task& task);
 // Null if it has none.
 Json describe_card(Project& project, const Task& task);

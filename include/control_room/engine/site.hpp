@@ -18,9 +18,12 @@ struct Site {
 };
 
 fs::path codex_home();
-// Refuses a folder that is in no repository. An empty `state_root` means the one under CODEX_HOME.
+// `given`, or if that is empty, the one under CODEX_HOME.
+fs::path state_root_or_default(const fs::path& given);
+// Refuses a folder that is in no repository.
 Site locate(const fs::path& folder, const fs::path& state_root);
 fs::path state_folder(const fs::path& state_root, const fs::path& project_root);
+fs::path database_in(const fs::path& state_folder);
 fs::path worktree_folder(const fs::path& project_root, TaskId task);
 
 // State is found by the repository's path, so the repository also remembers the path that it had.

@@ -15,6 +15,7 @@ enum class DiffForm { Patch, Summary };
 
 struct TaskDiff {
   ObjectId from;
+  ObjectId tree;  // what an approval would now take
   std::vector<std::string> files;
   std::string text;
 };

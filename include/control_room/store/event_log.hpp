@@ -29,6 +29,14 @@ struct LogEntry {
   [[nodiscard]] Event event() const;
 };
 
+struct LogFilter {
+  std::optional<TaskId> task;
+  std::string kind;
+  std::optional<std::int64_t> after;  // if given, the first entries past it; otherwise the last
+  std::optional<std::int64_t> before;
+  std::int64_t limit = 100;
+};
+
 class EventLog {
  public:
   explicit EventLog(Database& database) : database_(&database) {}
@@ -42,8 +50,10 @@ class EventLog {
   std::optional<LogEntry> find_first_pending();
   // What came of the request numbered `cause`, oldest first.
   std::vector<LogEntry> load_outcomes(TaskId task, std::int64_t cause);
-  // The last `count` entries of one task, or of all, oldest first.
-  std::vector<LogEntry> load_latest(std::optional<TaskId> task, std::int64_t count);
+  // Oldest first.
+  std::vector<LogEntry> load_page(const LogFilter& filter);
+  // 0 if the log is empty.
+  std::int64_t last_sequence();
 
  private:
   Database* database_;

@@ -12,6 +12,7 @@
 #include "control_room/domain/turn.hpp"
 #include "control_room/store/database.hpp"
 #include "control_room/store/event_log.hpp"
+#include "control_room/store/stint_log.hpp"
 #include "control_room/sys/json.hpp"
 
 namespace control_room::store {
@@ -26,6 +27,9 @@ struct ProjectRecord {
 
 // Owns the documents that belong to no task.
 inline constexpr TaskId whole_project{0};
+
+// Who takes a task up: a person or their Codex thread, or `work`.
+enum class Worker { Person, Agent };
 
 struct Exclusion {
   std::string reason;
@@ -43,6 +47,10 @@ class Store final : public Records {
   [[nodiscard]] Transaction begin(Access access) { return {*database_, access}; }
   [[nodiscard]] EventLog events() { return EventLog(*database_); }
   [[nodiscard]] const fs::path& file() const { return database_->file(); }
+  [[nodiscard]] StintLog stints() { return StintLog(*database_); }
+  // Differs from the last answer if another process has written since. It takes microseconds.
+  std::int64_t version();
+
   // SQLite's complaints about the file; none if it is sound.
   std::vector<std::string> check_integrity();
 
@@ -60,9 +68,12 @@ class Store final : public Records {
   std::optional<Task> find_task_of_thread(const std::string& thread);
   std::optional<Task> find_checkout_occupant() override;
   // The first QUEUED task past `queue_position` whose dependencies are done.
-  std::optional<Task> find_next_ready(std::int64_t queue_position);
+  std::optional<Task> find_next_ready(std::int64_t queue_position, Worker worker = Worker::Person);
   std::vector<Task> load_queue(std::int64_t most = -1);
-  std::vector<Task> load_inactive_tasks();
+  // Of the done and canceled ones, only the latest `most_finished`.
+  std::vector<Task> load_inactive_tasks(std::optional<std::int64_t> most_finished = std::nullopt);
+  // In queue order: those in review, blocked, or waiting for an answer.
+  std::vector<Task> load_tasks_needing_user();
   // Those with a workspace, a duty or an interrupted step.
   std::vector<Task> load_engaged_tasks();
   std::vector<Task> load_open_dependents(TaskId id);

@@ -1,4 +1,4 @@
-// The only file that includes Boost.Beast, which is slow to compile.
+// Boost.Beast is slow to compile, so it stays in this file and in the board's http_server.cpp.
 #include <utility>  // Boost 1.74 forgets it
 
 #include <boost/asio/local/stream_protocol.hpp>
@@ -6,9 +6,9 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket.hpp>
 
-#include "app_server.hpp"
+#include "transport.hpp"
 
-namespace control_room::codex {
+namespace control_room::agents {
 namespace {
 
 using Local = boost::asio::local::stream_protocol;
@@ -24,7 +24,7 @@ class WebSocket final : public Transport {
 
   void send(const std::string& message) override { stream_.write(boost::asio::buffer(message)); }
 
-  std::string receive() override {
+  std::optional<std::string> receive(std::chrono::milliseconds /*patience*/) override {
     boost::beast::flat_buffer message;
     stream_.read(message);
     return boost::beast::buffers_to_string(message.data());
@@ -45,4 +45,4 @@ std::unique_ptr<Transport> connect_websocket(const fs::path& socket) {
   }
 }
 
-}  // namespace control_room::codex
+}  // namespace control_room::agents

@@ -1,0 +1,44 @@
+// One turn of an agent: a prompt goes in, and a report comes out. When a call returns or throws, the agent
+// and what it started have been ended.
+#pragma once
+
+#include "control_room/engine/permissions.hpp"
+#include "control_room/sys/process.hpp"
+
+namespace control_room::agents {
+
+struct Assignment {
+  std::string prompt;
+  fs::path folder;
+  sys::Environment environment;
+  int child_guard = -1;
+  // These are for Codex alone.
+  std::string thread;  // to continue, if Codex still has it
+  std::string title;
+  bool is_reviewer = false;  // read-only, and its thread is not kept
+};
+
+// Whoever watches over a turn.
+class Supervisor {
+ public:
+  virtual ~Supervisor() = default;
+
+  // Asked many times a second. The turn is cut short, with no report, once this is false.
+  virtual bool may_go_on() = 0;
+  virtual void log(std::string_view text) = 0;
+
+  // Called before the first turn of a thread.
+  virtual void bind(const std::string& /*thread*/) {}
+  // One request is open at a time. `decision` is asked until it has one, unless the agent withdraws.
+  virtual void ask(const engine::PermissionRequest& /*request*/) {}
+  virtual std::optional<bool> decision() { return false; }
+  virtual void close_request() {}
+};
+
+// Both throw if the agent fails.
+std::optional<std::string> run_codex(const Assignment& assignment, Supervisor& supervisor);
+// The prompt is on its stdin, and its report is the end of its stdout.
+std::optional<std::string> run_command(const std::string& command, const Assignment& assignment,
+                                       Supervisor& supervisor);
+
+}  // namespace control_room::agents

@@ -1,0 +1,163 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "control_room/agents/app_server.hpp"
+#include "control_room/agents/turn.hpp"
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/text.hpp"
+
+namespace control_room::agents {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* command_request = "item/commandExecution/requestApproval";
+constexpr const char* files_request = "item/fileChange/requestApproval";
+
+std::string describe_patch(const Json& item, bool with_lines) {
+  std::string text;
+  for (const auto& change : member(item, "changes")) {
+    const auto& kind = member(change, "kind");
+    const auto target = text_at(kind, "move_path");
+    text += fmt::format("{} {}{}\n", text_at(kind, "type"), text_at(change, "path"),
+                        target.empty() ? "" : " -> " + target);
+    if (with_lines) text += text_at(change, "diff") + "\n";
+  }
+  return text;
+}
+
+class CodexTurn {
+ public:
+  CodexTurn(const Assignment& assignment, Supervisor& supervisor)
+      : assignment_(assignment),
+        supervisor_(supervisor),
+        server_({.folder = assignment.folder,
+                 .environment = assignment.environment,
+                 .child_guard = assignment.child_guard}) {}
+
+  std::optional<std::string> run() {
+    open_thread();
+    Json start{{"threadId", thread_}};
+    start["input"].push_back({{"type", "text"}, {"text", assignment_.prompt}});
+    const auto turn = text_at(member(server_.require("turn/start", start), "turn"), "id");
+
+    while (ending_.is_null() && supervisor_.may_go_on()) {
+      if (const auto message = server_.next_message(100ms); !message.is_null()) receive(message);
+      pass_on_decision();
+    }
+    if (ending_.is_null()) server_.call("turn/interrupt", {{"threadId", thread_}, {"turnId", turn}});
+    server_.call("thread/backgroundTerminals/clean", {{"threadId", thread_}});  // its commands outlive a turn
+
+    if (ending_.is_null()) return std::nullopt;
+    if (member(ending_, "status") == "completed") return report_;
+    throw Error("AGENT_FAILED",
+                fmt::format("Codex's turn ended as {}. {}", text_at(ending_, "status"),
+                            text_at(member(ending_, "error"), "message")),
+                "");
+  }
+
+ private:
+  void open_thread() {
+    // The user's own defaults may be wider than a run that nobody watches should have.
+    Json settings{{"cwd", assignment_.folder.string()},
+                  {"sandbox", assignment_.is_reviewer ? "read-only" : "workspace-write"},
+                  {"approvalPolicy", assignment_.is_reviewer ? "never" : "on-request"},
+                  {"approvalsReviewer", "user"}};
+    if (!assignment_.thread.empty()) {
+      auto resuming = settings;
+      resuming.update({{"threadId", assignment_.thread}, {"excludeTurns", true}});
+      if (server_.call("thread/resume", resuming)) {
+        thread_ = assignment_.thread;
+        return;
+      }
+      supervisor_.log("Codex cannot continue the earlier thread, so this is a new one.\n");
+    }
+    settings["ephemeral"] = assignment_.is_reviewer;
+    thread_ = text_at(member(server_.require("thread/start", settings), "thread"), "id");
+    supervisor_.bind(thread_);
+    if (!assignment_.title.empty())
+      server_.call("thread/name/set", {{"threadId", thread_}, {"name", assignment_.title}});
+  }
+
+  void receive(const Json& message) {
+    const auto method = text_at(message, "method");
+    const auto& details = member(message, "params");
+    if (method == command_request || method == files_request) return requests_.push_back(message);
+    if (message.contains("id")) return server_.refuse(message);
+
+    const bool is_ours = member(details, "threadId") == thread_;  // and not a subagent's
+    if (method == "item/started") begin_item(member(details, "item"));
+    if (method == "item/completed") end_item(member(details, "item"), is_ours);
+    if (method == "serverRequest/resolved") withdraw(member(details, "requestId"));
+    if (method == "error") supervisor_.log("error: " + text_at(member(details, "error"), "message") + "\n");
+    if (method == "turn/completed" && is_ours) ending_ = member(details, "turn");
+  }
+
+  void begin_item(const Json& item) {
+    const auto type = text_at(item, "type");
+    if (type == "commandExecution") supervisor_.log("$ " + text_at(item, "command") + "\n");
+    // A request to change files does not say how; the item that it names does.
+    if (type == "fileChange") patches_[text_at(item, "id")] = describe_patch(item, true);
+  }
+
+  void end_item(const Json& item, bool is_ours) {
+    const auto type = text_at(item, "type");
+    const auto status = text_at(item, "status");
+    auto text = type == "agentMessage" ? text_at(item, "text") : text_at(item, "aggregatedOutput");
+    if (type == "agentMessage" && is_ours) report_ = text;
+    if (type == "fileChange") text = describe_patch(item, false);
+    patches_.erase(text_at(item, "id"));
+    if (!text.empty()) supervisor_.log(text.ends_with('\n') ? text : text + "\n");
+    if (status == "failed" || status == "declined") supervisor_.log("(" + status + ")\n");
+  }
+
+  engine::PermissionRequest describe(const Json& request) {
+    const auto& details = member(request, "params");
+    engine::PermissionRequest described{"command", text_at(details, "command"), text_at(details, "cwd"),
+                                        text_at(details, "reason")};
+    if (member(request, "method") == files_request) {
+      described.kind = "files";
+      described.text = patches_[text_at(details, "itemId")];
+    }
+    // Whatever else an acceptance would grant must be seen too.
+    for (const char* key : {"grantRoot", "networkApprovalContext", "additionalPermissions"}) {
+      if (const auto& grant = member(details, key); !grant.is_null())
+        described.text += fmt::format("\n{}: {}", key, to_text(grant));
+    }
+    return described;
+  }
+
+  void pass_on_decision() {
+    if (requests_.empty()) return;
+    if (!std::exchange(has_asked_, true)) supervisor_.ask(describe(requests_.front()));
+    const auto allowed = supervisor_.decision();
+    if (!allowed) return;
+    server_.answer(requests_.front(), {{"decision", *allowed ? "accept" : "decline"}});
+    withdraw(Json(requests_.front().at("id")));
+  }
+
+  void withdraw(const Json& id) {
+    if (!requests_.empty() && requests_.front().at("id") == id && std::exchange(has_asked_, false))
+      supervisor_.close_request();
+    std::erase_if(requests_, [&](const Json& request) { return request.at("id") == id; });
+  }
+
+  const Assignment& assignment_;
+  Supervisor& supervisor_;
+  AppServer server_;
+  std::string thread_;
+  std::string report_;
+  Json ending_;
+  std::deque<Json> requests_;
+  bool has_asked_ = false;  // about the first of them
+  std::map<std::string, std::string> patches_;
+};
+
+}  // namespace
+
+std::optional<std::string> run_codex(const Assignment& assignment, Supervisor& supervisor) {
+  return CodexTurn(assignment, supervisor).run();
+}
+
+}  // namespace control_room::agents

@@ -1,0 +1,37 @@
+#include <fmt/format.h>
+
+#include "control_room/agents/turn.hpp"
+#include "control_room/sys/child.hpp"
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/text.hpp"
+
+namespace control_room::agents {
+
+std::optional<std::string> run_command(const std::string& command, const Assignment& assignment,
+                                       Supervisor& supervisor) {
+  constexpr std::size_t report_bytes = 1900;
+  constexpr std::size_t complaint_bytes = 600;
+  sys::Child agent({{"sh", "-c", command},
+                    assignment.folder,
+                    assignment.environment,
+                    assignment.prompt,
+                    assignment.child_guard},
+                   {.has_grace = true});
+  agent.close_input();
+
+  std::string report;
+  std::string last_words;
+  while (!agent.status()) {
+    if (!supervisor.may_go_on()) return std::nullopt;
+    const auto output = agent.read(std::chrono::milliseconds(100));
+    if (output.out.empty() && output.err.empty()) continue;
+    supervisor.log(output.out + output.err);
+    report = sys::tail(report + output.out, report_bytes);
+    last_words = sys::tail(last_words + output.out + output.err, complaint_bytes);
+  }
+  if (agent.status() == 0) return report;
+  throw Error("AGENT_FAILED",
+              fmt::format("The agent exited with status {}. {}", *agent.status(), sys::trim(last_words)), "");
+}
+
+}  // namespace control_room::agents

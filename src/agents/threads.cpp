@@ -1,0 +1,68 @@
+#include "control_room/agents/threads.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace control_room::agents {
+namespace {
+
+// A repository nested in this one has threads of its own.
+bool belongs_to(const git::Checkout& primary, const fs::path& folder) {
+  std::error_code gone;
+  const auto real = fs::weakly_canonical(folder, gone);
+  if (!sys::is_within(real, primary.folder)) return false;
+  const auto checkout = git::find_enclosing_checkout(real);
+  const auto owner = checkout ? git::find_primary_checkout(*checkout) : std::nullopt;
+  return owner && owner->folder == primary.folder;
+}
+
+Thread read_thread(const Json& listed, bool archived) {
+  const auto name = text_at(listed, "name");
+  auto parent = text_at(listed, "parentThreadId");
+  if (parent.empty() && member(listed, "source").contains("subAgent")) parent = text_at(listed, "sessionId");
+  return {text_at(listed, "id"), std::move(parent), name.empty() ? text_at(listed, "preview") : name,
+          sys::Time(std::chrono::seconds(listed.value("updatedAt", std::int64_t{0}))), archived};
+}
+
+}  // namespace
+
+std::vector<Thread> list_threads(AppServer& server, const git::Checkout& primary) {
+  // Codex's own filter by folder is exact, so it would miss a thread begun in a subfolder.
+  const Json query{
+      {"limit", 100},
+      {"modelProviders", Json::array()},
+      {"sourceKinds", Json::array({"cli", "vscode", "exec", "appServer", "subAgent", "unknown"})}};
+  std::vector<Thread> threads;
+  std::set<std::string> seen;
+  for (const bool archived : {false, true}) {
+    auto page = query;
+    page["archived"] = archived;
+    do {
+      const auto answer = server.require("thread/list", page);
+      for (const auto& listed : member(answer, "data")) {
+        if (belongs_to(primary, text_at(listed, "cwd")) && seen.insert(text_at(listed, "id")).second)
+          threads.push_back(read_thread(listed, archived));
+      }
+      page["cursor"] = member(answer, "nextCursor");
+    } while (!page.at("cursor").is_null());
+  }
+  std::stable_sort(threads.begin(), threads.end(),
+                   [](const Thread& left, const Thread& right) { return left.updated > right.updated; });
+  return threads;
+}
+
+LatestTurn read_latest_turn(AppServer& server, const std::string& thread) {
+  const auto page = server.call("thread/turns/list", {{"threadId", thread}, {"limit", 1}}).value_or(Json());
+  if (member(page, "data").empty()) return {};
+  const auto& turn = page.at("data").front();
+  LatestTurn latest{.outcome = member(turn, "status") == "inProgress" ? "running" : text_at(turn, "status")};
+  for (const auto& item : member(turn, "items")) {
+    if (member(item, "type") == "agentMessage") latest.result = text_at(item, "text");
+    if (member(item, "type") != "userMessage") continue;
+    latest.request.clear();
+    for (const auto& part : member(item, "content")) latest.request += text_at(part, "text");
+  }
+  return latest;
+}
+
+}  // namespace control_room::agents

@@ -1,0 +1,12 @@
+// The routes under /api.
+#pragma once
+
+#include "control_room/engine/project.hpp"
+#include "http.hpp"
+
+namespace control_room::board {
+
+// `home` is the project of a request that names none.
+Answer answer_api(const Request& request, const engine::Site& home);
+
+}  // namespace control_room::board

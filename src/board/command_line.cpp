@@ -1,0 +1,94 @@
+#include "command_line.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "control_room/sys/text.hpp"
+
+namespace control_room::board {
+namespace {
+
+using commands::Option;
+
+Error misuse(const commands::Command& command, const std::string& key, const char* problem) {
+  return {usage_error_code, "'" + sys::shorten(sys::printable(key), 80) + "' " + problem + ".",
+          "GET /api/commands gives the options of `" + std::string(command.name) + "`."};
+}
+
+std::string decode(std::string_view text) {
+  std::string decoded;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto digits = text.substr(at + 1, 2);
+    const char* end = digits.data() + digits.size();
+    if (unsigned char byte = 0;
+        text[at] == '%' && digits.size() == 2 && std::from_chars(digits.data(), end, byte, 16).ptr == end) {
+      decoded += static_cast<char>(byte);
+      at += 2;
+    } else {
+      decoded += text[at] == '+' ? ' ' : text[at];
+    }
+  }
+  return decoded;
+}
+
+std::string plain_name(std::string_view name) {
+  auto plain = sys::ascii_lower(name);
+  std::erase(plain, '-');
+  return plain;
+}
+
+const Option& require_option(const commands::Command& command, const std::string& key) {
+  // From the end, so that `task` means --task, which unlike TASK needs no argument before it.
+  const auto found =
+      std::find_if(command.options.rbegin(), command.options.rend(),
+                   [&](const Option& option) { return plain_name(option.name) == plain_name(key); });
+  if (found == command.options.rend()) throw misuse(command, key, "is not an option of this command");
+  return *found;
+}
+
+std::string require_text(const commands::Command& command, const std::string& key, const Json& value) {
+  if (!value.is_string() && !value.is_number_integer())
+    throw misuse(command, key, "must be text or a whole number");
+  auto text = value.is_string() ? value.get<std::string>() : to_text(value);
+  if (text.find('\0') != std::string::npos) throw misuse(command, key, "holds a NUL character");
+  return text;
+}
+
+}  // namespace
+
+Json parse_query(std::string_view query) {
+  auto parameters = Json::object();
+  for (const auto parameter : sys::split(query, '&')) {
+    const auto equals = parameter.find('=');
+    if (parameter.empty()) continue;
+    parameters[decode(parameter.substr(0, equals))] =
+        equals == std::string_view::npos ? Json(true) : Json(decode(parameter.substr(equals + 1)));
+  }
+  return parameters;
+}
+
+std::vector<std::string> to_words(const commands::Command& command, const Json& options) {
+  std::vector<std::string> words{std::string(command.name), "--json"};
+  std::map<const Option*, std::string> arguments;  // in the table's order
+  for (const auto& [key, value] : options.items()) {
+    const auto& option = require_option(command, key);
+    if (value.is_null()) continue;
+    if (option.value.empty()) {
+      if (value == true || value == "true" || value == "1" || value == "") {
+        words.emplace_back(option.name);
+      } else if (value != false && value != "false" && value != "0") {
+        throw misuse(command, key, "must be true or false");
+      }
+    } else if (option.is_argument()) {
+      arguments[&option] = require_text(command, key, value);
+    } else {
+      for (const auto& each : option.repeats&& value.is_array() ? value : Json::array({value}))
+        words.push_back(std::string(option.name) + "=" + require_text(command, key, each));
+    }
+  }
+  if (!arguments.empty()) words.emplace_back("--");
+  for (auto& [option, text] : arguments) words.push_back(std::move(text));
+  return words;
+}
+
+}  // namespace control_room::board

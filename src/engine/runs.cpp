@@ -1,0 +1,108 @@
+#include "control_room/engine/runs.hpp"
+
+#include "control_room/engine/permissions.hpp"
+
+namespace control_room::engine {
+namespace {
+
+// Long enough to outlast someone who is only looking at the lock.
+constexpr std::chrono::milliseconds lease_patience{100};
+
+fs::path lease_file(const Project& project, TaskId task) {
+  return project.state_folder() / "leases" / task.text();
+}
+
+fs::path runner_lock_file(const Project& project) { return project.state_folder() / "work.lock"; }
+
+}  // namespace
+
+sys::Environment without_caller() {
+  return {{"CODEX_THREAD_ID", std::nullopt},
+          {"CODEX_SESSION_ID", std::nullopt},
+          {channel_variable, std::nullopt},
+          {project_variable, std::nullopt},
+          {task_variable, std::nullopt}};
+}
+
+sys::Command own_command(const Site& site, std::vector<std::string> words) {
+  words.insert(words.begin() + 1, "--state-root=" + site.state_root.string());
+  words.insert(words.begin(), sys::own_executable().string());
+  return {std::move(words), site.primary.folder, without_caller()};
+}
+
+std::optional<sys::FileLock> try_lease(Project& project, TaskId task) {
+  sys::create_private_folders(lease_file(project, task).parent_path());
+  return sys::FileLock::acquire(lease_file(project, task), lease_patience);
+}
+
+bool is_leased(Project& project, TaskId task) { return sys::FileLock::is_held(lease_file(project, task)); }
+
+bool is_agent_alive(Project& project, TaskId task) {
+  return sys::FileLock::has_children(lease_file(project, task));
+}
+
+std::optional<sys::FileLock> try_runner_lock(Project& project) {
+  return sys::FileLock::acquire(runner_lock_file(project), {});
+}
+
+bool has_runner(Project& project) { return sys::FileLock::is_held(runner_lock_file(project)); }
+
+fs::path agent_log_file(const Project& project, TaskId task) {
+  return project.state_folder() / "logs" / (task.text() + ".log");
+}
+
+fs::path check_log_file(const Project& project, TaskId task, const std::string& check) {
+  return project.state_folder() / "logs" / (task.text() + "-" + check + ".log");
+}
+
+std::vector<TaskId> list_runnable(Project& project, std::size_t count,
+                                  const std::function<bool(TaskId)>& is_taken) {
+  auto& store = project.store();
+  const auto moment = store.begin(Access::Read);
+  std::vector<TaskId> runnable;
+  const auto consider = [&](const Task& task) {
+    if (runnable.size() < count && !is_taken(task.id) && !is_leased(project, task.id))
+      runnable.push_back(task.id);
+  };
+
+  auto begun = store.load_engaged_tasks();
+  std::sort(begun.begin(), begun.end(),
+            [](const Task& left, const Task& right) { return left.queue_position < right.queue_position; });
+  for (const auto& task : begun) {
+    // A question waits for its answer. A request for permission dies with the run that made it.
+    if (!task.agent.empty() && task.state == TaskState::Running &&
+        (!task.awaiting_user || find_permission_request(project, task.id)))
+      consider(task);
+  }
+  for (auto task = store.find_next_ready(0, store::Worker::Agent); task && runnable.size() < count;
+       task = store.find_next_ready(task->queue_position, store::Worker::Agent)) {
+    consider(*task);
+  }
+  return runnable;
+}
+
+void request_worktree(Project& project, TaskId task) {
+  auto& store = project.store();
+  auto transaction = store.begin(Access::Write);
+  auto current = store.require_task(task);
+  if (current.state != TaskState::Queued || current.duty != Duty::None ||
+      !store.load_unmet_dependencies(current).empty())
+    return;
+  current.mode = current.has_workspace ? current.mode : WorkspaceMode::Isolated;
+  current.duty = Duty::Start;
+  current.duty_event = 0;
+  store.save(current);
+  transaction.commit();
+}
+
+void bind_agent_thread(Project& project, TaskId task, const std::string& thread) {
+  auto transaction = project.store().begin(Access::Write);
+  auto current = project.store().require_task(task);
+  if (current.agent.empty() || current.thread_id == thread) return;
+  current.thread_id = thread;
+  project.store().save(current);
+  project.store().mark_title_handed(current);
+  transaction.commit();
+}
+
+}  // namespace control_room::engine

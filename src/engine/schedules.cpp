@@ -1,0 +1,138 @@
+#include "control_room/engine/schedules.hpp"
+
+#include <algorithm>
+
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/identifiers.hpp"
+#include "control_room/sys/text.hpp"
+
+namespace control_room::engine {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* document = "schedules";
+
+void save_schedules(Project& project, const std::vector<Schedule>& schedules) {
+  auto stored = Json::array();
+  for (const auto& schedule : schedules) {
+    stored.push_back({{"id", schedule.id},
+                      {"name", schedule.draft.name},
+                      {"agent", schedule.draft.agent},
+                      {"card", schedule.draft.card},
+                      {"cadence", schedule.cadence.text()},
+                      {"paused", schedule.paused},
+                      {"nextRun", sys::to_stored(schedule.next_run)}});
+    if (schedule.last_run) stored.back()["lastRun"] = sys::to_stored(*schedule.last_run);
+    if (schedule.last_task) stored.back()["lastTask"] = schedule.last_task->number;
+  }
+  project.store().save_document(store::whole_project, document, stored);
+}
+
+sys::Time first_run_after(const Cadence& cadence, sys::Time time) {
+  if (!cadence.is_daily()) return time + cadence.period;
+  const auto today = sys::local_time_on(time, 0, cadence.time_of_day);
+  return today > time ? today : sys::local_time_on(time, 1, cadence.time_of_day);
+}
+
+sys::Time following_run(const Schedule& schedule, sys::Time now) {
+  const auto& cadence = schedule.cadence;
+  // When clocks go back, the same time of day comes round again within two hours.
+  if (cadence.is_daily()) return first_run_after(cadence, std::max<sys::Time>(now, schedule.next_run + 2h));
+  return now + cadence.period - (now - schedule.next_run) % cadence.period;
+}
+
+bool is_open(Project& project, const Schedule& schedule) {
+  if (!schedule.last_task) return false;
+  const auto state = project.store().require_task(*schedule.last_task).state;
+  return state != TaskState::Done && state != TaskState::Canceled;
+}
+
+void fire(Project& project, Schedule& schedule) {
+  const auto task = create_task(project, schedule.draft);
+  project.store().events().append(
+      {.key = sys::random_hex(12), .task = task.id, .kind = std::string(spec_of(EventKind::Enqueue).name)});
+  schedule.last_run = sys::now();
+  schedule.last_task = task.id;
+}
+
+}  // namespace
+
+std::vector<Schedule> load_schedules(Project& project) {
+  std::vector<Schedule> schedules;
+  for (const auto& stored : project.store().load_document(store::whole_project, document)) {
+    const auto number = [&](const char* key) { return stored.at(key).get<std::int64_t>(); };
+    Schedule schedule{.id = text_at(stored, "id"),
+                      .draft = {.name = text_at(stored, "name"),
+                                .agent = text_at(stored, "agent"),
+                                .card = stored.at("card").get<Fields>()},
+                      .cadence = Cadence::require(text_at(stored, "cadence")),
+                      .paused = stored.at("paused").get<bool>(),
+                      .next_run = sys::from_stored(number("nextRun"))};
+    if (stored.contains("lastRun")) schedule.last_run = sys::from_stored(number("lastRun"));
+    if (stored.contains("lastTask")) schedule.last_task = TaskId{number("lastTask")};
+    schedules.push_back(std::move(schedule));
+  }
+  return schedules;
+}
+
+Schedule add_schedule(Project& project, const TaskDraft& draft, Cadence cadence) {
+  auto transaction = project.store().begin(Access::Write);
+  auto schedules = load_schedules(project);
+  // The series only counts, so that a removed schedule's ID is never used again.
+  const auto number = project.store().append_to_series(store::whole_project, "schedule-id", draft.name);
+  schedules.push_back(
+      {"S" + std::to_string(number), draft, cadence, false, first_run_after(cadence, sys::now())});
+  save_schedules(project, schedules);
+  transaction.commit();
+  return schedules.back();
+}
+
+Schedule change_schedule(Project& project, const std::string& id, ScheduleAction action) {
+  auto transaction = project.store().begin(Access::Write);
+  auto schedules = load_schedules(project);
+  const auto found = std::find_if(schedules.begin(), schedules.end(), [&](const Schedule& schedule) {
+    return sys::ascii_lower(schedule.id) == sys::ascii_lower(id) || schedule.id.substr(1) == id;
+  });
+  if (found == schedules.end())
+    throw Error("UNKNOWN_SCHEDULE", "There is no schedule " + id + ".",
+                "`control-room schedule list` gives their IDs.");
+
+  if (action == ScheduleAction::Run && is_open(project, *found)) {
+    throw Error("STILL_OPEN",
+                found->id + "'s last task, " + found->last_task.value().text() + ", is still open.",
+                "Approve or cancel it first.");
+  }
+  if (action == ScheduleAction::Run) fire(project, *found);
+  if (action == ScheduleAction::Pause) found->paused = true;
+  if (action == ScheduleAction::Resume && std::exchange(found->paused, false))
+    found->next_run = first_run_after(found->cadence, sys::now());
+  auto changed = *found;
+  if (action == ScheduleAction::Remove) schedules.erase(found);
+  save_schedules(project, schedules);
+  transaction.commit();
+  return changed;
+}
+
+std::vector<Schedule> fire_due_schedules(Project& project) {
+  const auto now = sys::now();
+  const auto is_due = [&](const Schedule& schedule) { return !schedule.paused && schedule.next_run <= now; };
+  auto schedules = load_schedules(project);
+  if (std::none_of(schedules.begin(), schedules.end(), is_due)) return {};
+
+  auto transaction = project.store().begin(Access::Write);
+  schedules = load_schedules(project);  // another runner may have fired them
+  std::vector<Schedule> fired;
+  for (auto& schedule : schedules) {
+    if (!is_due(schedule)) continue;
+    schedule.next_run = following_run(schedule, now);
+    if (is_open(project, schedule)) continue;
+    fire(project, schedule);
+    fired.push_back(schedule);
+  }
+  save_schedules(project, schedules);
+  transaction.commit();
+  return fired;
+}
+
+}  // namespace control_room::engine
