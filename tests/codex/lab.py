@@ -188,6 +188,10 @@ class Lab(contextlib.ExitStack):
     def task(self, task_id):
         return self.control_room("status", task_id)["task"]
 
+    def stored_bytes(self):
+        """All of ControlRoom's state, with the database's log and free pages."""
+        return b"".join(file.read_bytes() for file in (self.codex_home / "control-room").rglob("*") if file.is_file())
+
     def commit_setup(self):
         self.git("add", "--all")
         self.git("commit", "--message=Set up")

@@ -81,6 +81,7 @@ class ScriptedModel:
     def __init__(self):
         self.requests = []
         self.failures = []
+        self.refused_prompt = None  # a turn with this in its message fails
         self._scripts = []
         self._playing = {}
         model = self
@@ -152,4 +153,7 @@ class ScriptedModel:
             {"type": "response.output_item.done", "item": item},
             {"type": "response.completed", "response": {"id": f"resp_{key}"}},
         ]
+        if self.refused_prompt and self.refused_prompt in request.prompt:
+            error = {"code": "invalid_prompt", "message": "The model is out of order."}
+            events[1:] = [{"type": "response.failed", "response": {"id": f"resp_{key}", "error": error}}]
         return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events).encode()
