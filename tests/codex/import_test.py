@@ -8,8 +8,6 @@ from scripted_model import say
 
 
 class Import(Case):
-    hooks = False
-
     def thread_in(self, folder, *messages):
         folder.mkdir(parents=True, exist_ok=True)
         thread = Thread(self.lab, self.lab.client.call("thread/start", cwd=str(folder))["thread"]["id"])
@@ -64,8 +62,8 @@ class Import(Case):
                          {done.id: "T0001", failed.id: "T0002"})
         done.wait_for_title("⚪️ T0001 - Survey the animals")
         self.assertEqual(len(lab.model.requests), calls)
-        self.assertIn(b"Survey the animals", lab.stored_bytes())
-        self.assertNotIn(b"zebras", lab.stored_bytes())
+        self.assertTrue(lab.has_stored("Survey the animals"))
+        self.assertFalse(lab.has_stored("zebras"))
 
     def test_it_reads_every_page_with_no_server_running(self):
         """Copies of one real thread's file cost far less than a turn each."""

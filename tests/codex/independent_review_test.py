@@ -48,7 +48,7 @@ class IndependentReview(Case):
         self.assertIn("written by the model", printed(outputs[1]))
         self.assertEqual(lab.git("status", "--short"), "?? Alpha.txt")
         self.assertEqual(lab.control_room("log"), before)
-        self.assertIn(b"Greet the reader", lab.stored_bytes())
-        self.assertNotIn(b"zebra", lab.stored_bytes())
+        self.assertTrue(lab.has_stored("Greet the reader"))
+        self.assertFalse(lab.has_stored("zebra"))
         self.assertEqual([thread["threadId"] for thread in lab.control_room("import")["threads"]],
                          [self.implementer.id])

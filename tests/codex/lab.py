@@ -188,9 +188,10 @@ class Lab(contextlib.ExitStack):
     def task(self, task_id):
         return self.control_room("status", task_id)["task"]
 
-    def stored_bytes(self):
-        """All of ControlRoom's state, with the database's log and free pages."""
-        return b"".join(file.read_bytes() for file in (self.codex_home / "control-room").rglob("*") if file.is_file())
+    def has_stored(self, text):
+        """Searches all of ControlRoom's state, the database's log and free pages included."""
+        files = (self.codex_home / "control-room").rglob("*")
+        return any(file.is_file() and text.encode() in file.read_bytes() for file in files)
 
     def commit_setup(self):
         self.git("add", "--all")

@@ -35,10 +35,12 @@ class Bounds:
         self.assertEqual(lab.git("branch", "--list", "escaped"), "")
         for output in refusals:
             self.assertIn("NOT_PERMITTED", output)
-        # Nor can it later, when the user opens its thread to talk about the change.
+        # Nor can it later, with its thread open in Codex, in a turn that the user did not type.
         thread = Thread(lab, lab.task(task_id)["threadId"])
         thread.call("thread/resume")
-        self.assertIn("error", self.model_does(thread, f"approve {task_id}"))
+        message, replies = self.script(f"approve {task_id}")
+        thread.queued(message)
+        self.assert_refused(replies[0], "NOT_PERMITTED", "NOT_TYPED_BY_USER")
         self.assert_state(task_id, "REVIEW")
         self.assert_state("T0001", "REVIEW")
         self.assertEqual(lab.git("log", "-1", "--format=%s"), "Set up")
