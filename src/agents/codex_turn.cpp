@@ -64,20 +64,27 @@ class CodexTurn {
                   {"sandbox", assignment_.is_reviewer ? "read-only" : "workspace-write"},
                   {"approvalPolicy", assignment_.is_reviewer ? "never" : "on-request"},
                   {"approvalsReviewer", "user"}};
-    if (!assignment_.thread.empty()) {
-      auto resuming = settings;
-      resuming.update({{"threadId", assignment_.thread}, {"excludeTurns", true}});
-      if (server_.call("thread/resume", resuming)) {
-        thread_ = assignment_.thread;
-        return;
-      }
-      supervisor_.log("Codex cannot continue the earlier thread, so this is a new one.\n");
-    }
+    auto opened = assignment_.thread.empty() ? std::nullopt : continue_thread(settings);
     settings["ephemeral"] = assignment_.is_reviewer;
-    thread_ = text_at(member(server_.require("thread/start", settings), "thread"), "id");
+    thread_ = text_at(member(opened ? *opened : server_.require("thread/start", settings), "thread"), "id");
+    if (thread_ == assignment_.thread) return;
     supervisor_.bind(thread_);
     if (!assignment_.title.empty())
       server_.call("thread/name/set", {{"threadId", thread_}, {"name", assignment_.title}});
+  }
+
+  // A thread has one writer. If the user has it open, a fork of it keeps the conversation.
+  std::optional<Json> continue_thread(Json settings) {
+    settings.update({{"threadId", assignment_.thread}, {"excludeTurns", true}});
+    for (const char* method : {"thread/resume", "thread/fork"}) {
+      try {
+        return server_.require(method, settings);
+      } catch (const Error& refusal) {
+        if (refusal.code() != "CODEX_REFUSED") throw;
+        supervisor_.log(std::string(refusal.what()) + "\n");
+      }
+    }
+    return std::nullopt;
   }
 
   void receive(const Json& message) {

@@ -16,11 +16,28 @@ bool belongs_to(const git::Checkout& primary, const fs::path& folder) {
   return owner && owner->folder == primary.folder;
 }
 
-Thread read_thread(const Json& listed, bool archived) {
+// A list leaves `parentThreadId` empty where it has not read the thread's own file.
+std::string find_parent(AppServer& server, const Json& listed) {
+  const auto& source = member(listed, "source");
+  if (!source.contains("subAgent")) return "";
+  auto parent = text_at(member(member(source, "subAgent"), "thread_spawn"), "parent_thread_id");
+  if (parent.empty()) {
+    const auto read = server.call("thread/read", {{"threadId", listed.at("id")}}).value_or(Json());
+    parent = text_at(member(read, "thread"), "parentThreadId");
+  }
+  return parent.empty() ? "unknown" : parent;
+}
+
+std::string text_of(const Json& user_message) {
+  std::string text;
+  for (const auto& part : member(user_message, "content")) text += text_at(part, "text");
+  return text;
+}
+
+Thread read_thread(AppServer& server, const Json& listed, bool archived) {
   const auto name = text_at(listed, "name");
-  auto parent = text_at(listed, "parentThreadId");
-  if (parent.empty() && member(listed, "source").contains("subAgent")) parent = text_at(listed, "sessionId");
-  return {text_at(listed, "id"), std::move(parent), name.empty() ? text_at(listed, "preview") : name,
+  return {text_at(listed, "id"), find_parent(server, listed),
+          name.empty() ? text_at(listed, "preview") : name,
           sys::Time(std::chrono::seconds(listed.value("updatedAt", std::int64_t{0}))), archived};
 }
 
@@ -41,7 +58,7 @@ std::vector<Thread> list_threads(AppServer& server, const git::Checkout& primary
       const auto answer = server.require("thread/list", page);
       for (const auto& listed : member(answer, "data")) {
         if (belongs_to(primary, text_at(listed, "cwd")) && seen.insert(text_at(listed, "id")).second)
-          threads.push_back(read_thread(listed, archived));
+          threads.push_back(read_thread(server, listed, archived));
       }
       page["cursor"] = member(answer, "nextCursor");
     } while (!page.at("cursor").is_null());
@@ -58,11 +75,22 @@ LatestTurn read_latest_turn(AppServer& server, const std::string& thread) {
   LatestTurn latest{.outcome = member(turn, "status") == "inProgress" ? "running" : text_at(turn, "status")};
   for (const auto& item : member(turn, "items")) {
     if (member(item, "type") == "agentMessage") latest.result = text_at(item, "text");
-    if (member(item, "type") != "userMessage") continue;
-    latest.request.clear();
-    for (const auto& part : member(item, "content")) latest.request += text_at(part, "text");
+    if (member(item, "type") == "userMessage") latest.request = text_of(item);
   }
   return latest;
+}
+
+std::vector<std::string> read_user_messages(AppServer& server, const std::string& thread) {
+  const auto page =
+      server.call("thread/turns/list", {{"threadId", thread}, {"limit", 50}, {"sortDirection", "asc"}})
+          .value_or(Json());
+  std::vector<std::string> messages;
+  for (const auto& turn : member(page, "data")) {
+    for (const auto& item : member(turn, "items")) {
+      if (member(item, "type") == "userMessage") messages.push_back(text_of(item));
+    }
+  }
+  return messages;
 }
 
 }  // namespace control_room::agents

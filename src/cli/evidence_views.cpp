@@ -1,6 +1,7 @@
 // Checks, overlaps, cards, facts and documents.
 #include <fmt/format.h>
 
+#include "control_room/domain/card.hpp"
 #include "control_room/domain/ids.hpp"
 #include "views.hpp"
 
@@ -35,10 +36,7 @@ void show_overlaps(Page& page, const Json& overlaps) {
 void show_card(Page& page, const Json& card) {
   std::vector<Row> rows;
   if (member(card, "goal").is_string()) rows.push_back({{"Goal", Colour::Dim}, {text_at(card, "goal")}});
-  for (const auto& [key, label] : {std::pair{"read", "Read first"},
-                                   {"allow", "Change only"},
-                                   {"forbid", "Never change"},
-                                   {"doneWhen", "Done when"}}) {
+  for (const auto& [key, label] : card_lists) {
     for (const auto& item : member(card, key))
       rows.push_back({{label, Colour::Dim}, {item.get<std::string>()}});
   }

@@ -67,7 +67,10 @@ void show_projects(Page& page, const Json& body) {
                     {describe_counts(member(project, "stateCounts"))}});
   }
   page.table(rows);
-  if (rows.empty()) page.line("You have no projects. `control-room init` in a repository makes one.");
+  for (const auto& warning : member(body, "warnings"))
+    page.line("warning: " + warning.get<std::string>(), Colour::Yellow);
+  if (rows.empty() && member(body, "warnings").empty())
+    page.line("You have no projects. `control-room init` in a repository makes one.");
 }
 
 void show_threads(Page& page, const Json& body) {

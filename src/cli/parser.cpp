@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "control_room/sys/text.hpp"
+#include "suggestion.hpp"
 
 namespace control_room::cli {
 namespace {
@@ -26,6 +27,14 @@ std::vector<std::string> split_empty_values(const std::vector<std::string>& word
   return split;
 }
 
+std::string suggest_option(const std::vector<std::string>& unknown, const std::vector<Option>& options) {
+  if (unknown.empty() || !unknown.front().starts_with("--")) return "";
+  std::vector<std::string_view> names;
+  names.reserve(options.size());
+  for (const auto& option : options) names.push_back(option.name);
+  return suggest(unknown.front().substr(0, unknown.front().find('=')), names);
+}
+
 // In `resolve [TASK] PATH`, a single argument is the required one.
 void shift_lone_argument(const std::vector<Option>& options, commands::Invocation& call) {
   for (const auto& option : options) {
@@ -39,8 +48,7 @@ void shift_lone_argument(const std::vector<Option>& options, commands::Invocatio
 
 void parse(const commands::Command& command, const std::vector<std::string>& words,
            commands::Invocation& call) {
-  auto options = command.options;
-  options.insert(options.end(), commands::common_options().begin(), commands::common_options().end());
+  const auto options = commands::with_common_options(command);
   const auto hint = "`control-room help " + std::string(command.name) + "` gives its options.";
 
   CLI::App app;
@@ -67,7 +75,8 @@ void parse(const commands::Command& command, const std::vector<std::string>& wor
     return;
   } catch (const CLI::ParseError& failure) {
     constexpr std::size_t longest = 300;
-    throw Error(usage_error_code, sys::printable(std::string(failure.what()).substr(0, longest)) + ".", hint);
+    throw Error(usage_error_code, sys::printable(std::string(failure.what()).substr(0, longest)) + ".",
+                suggest_option(app.remaining(), options) + hint);
   }
 
   shift_lone_argument(options, call);

@@ -7,10 +7,13 @@
 
 #include "control_room/engine/reports.hpp"
 #include "control_room/engine/runs.hpp"
+#include "control_room/git/repository.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/process.hpp"
 #include "control_room/sys/text.hpp"
+#include "heartbeat.hpp"
 #include "parser.hpp"
+#include "suggestion.hpp"
 #include "views.hpp"
 
 namespace control_room::cli {
@@ -26,15 +29,14 @@ bool print(std::FILE* stream, const std::string& text) {
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
 }
 
-void narrate(const std::string& line) { print(stderr, sys::printable(line, sys::Layout::Lines) + "\n"); }
-
 commands::Caller identify_caller() {
   const auto thread = sys::find_variable("CODEX_THREAD_ID").value_or("");
   // A subagent runs in its root's session, under a thread ID of its own.
   return {.thread = thread,
           .is_subagent = !thread.empty() && sys::find_variable("CODEX_SESSION_ID").value_or(thread) != thread,
           .channel = sys::find_variable(engine::channel_variable).value_or(""),
-          .run_in = sys::find_variable(engine::project_variable).value_or(""),
+          .run_in = sys::find_variable(engine::project_variable)
+                        .value_or(sys::find_variable(git::locked_variable).value_or("")),
           .run_for = sys::find_variable(engine::task_variable).value_or("")};
 }
 
@@ -47,11 +49,91 @@ const commands::Command& require_command(std::string name) {
   if (name == "--help" || name == "-h") name = "help";
   if (name == "--version") name = "version";
   if (const auto* command = commands::find_command(name)) return *command;
+
+  std::vector<std::string_view> known;
+  for (const auto& command : commands::command_table()) {
+    if (command.group != commands::Group::Internal) known.push_back(command.name);
+  }
   throw Error(usage_error_code,
               name.starts_with('-') ? "The command must come first, before any option."
                                     : "There is no command '" + sys::printable(name.substr(0, 80)) + "'.",
-              "`control-room help` lists the commands.");
+              suggest(name, known) + "`control-room help` lists the commands.");
 }
+
+// One command line, from its words to its exit status.
+class Run {
+ public:
+  explicit Run(const FrontEnds& front_ends) : front_ends_(front_ends) {}
+
+  int perform(const std::vector<std::string>& words) {
+    commands::Reply reply;
+    try {
+      read(words);
+      reply = execute();
+    } catch (const Error& failure) {
+      reply.failure = failure;
+      // Words that could not be parsed may still have asked for JSON.
+      json_ = json_ || (failure.code() == usage_error_code &&
+                        std::find(words.begin(), words.end(), "--json") != words.end());
+    }
+    heartbeat_.reset();
+    if (!print(stdout, describe(reply)) && !reply.failure)
+      reply.failure = Error::from_errno("write", "the output");
+    if (!reply.failure) return 0;
+
+    tell("error: " + std::string(sys::trim(reply.failure->what() + ("\n" + reply.failure->hint()))) + "\n");
+    return reply.failure->code() == usage_error_code ? bad_usage : refused;
+  }
+
+ private:
+  void read(const std::vector<std::string>& words) {
+    command_ = require_command(words.front());
+    json_ = command_.view == View::Json;
+    parse(command_, {words.begin() + 1, words.end()}, call_);
+    if (call_.has("--help")) {
+      call_.values = {{"COMMAND", std::string(command_.name)}};
+      command_ = require_command("help");
+    }
+    json_ = command_.view == View::Json || call_.has("--json");
+  }
+
+  commands::Reply execute() {
+    if (call_.has("--verbose")) sys::enable_diagnostics();
+    call_.narrate = [this](const std::string& line) { tell(line + "\n"); };
+    call_.emit = [this](const Json& body) {
+      const bool redraws = call_.has("--watch") && !json_ && describe_screen().terminal;
+      if (!print(stdout, (redraws ? clear_screen : "") + describe({body})))
+        throw Error::from_errno("write", "the output");
+    };
+    if (isatty(STDERR_FILENO) != 0)
+      call_.progress = [this](const std::string& text) { tell(sys::without_styling(text)); };
+
+    const bool goes_on = !command_.handler || call_.has("--watch") || call_.has("--follow");
+    if (call_.progress && !goes_on) heartbeat_.emplace(std::string(command_.name));
+    if (!command_.handler) command_.handler = front_ends_.at(command_.name);
+    return commands::execute(command_, call_);
+  }
+
+  void tell(const std::string& text) {
+    if (heartbeat_) heartbeat_->postpone();
+    print(stderr, sys::printable(text, sys::Layout::Lines));
+  }
+
+  [[nodiscard]] std::string describe(const commands::Reply& reply) const {
+    if (json_ && reply.failure) {
+      auto body = reply.body;
+      body["error"] = engine::describe_error(*reply.failure);
+      return to_text(body) + "\n";
+    }
+    return reply.body.is_null() ? "" : render(json_ ? View::Json : command_.view, reply, describe_screen());
+  }
+
+  const FrontEnds& front_ends_;
+  commands::Command command_;
+  commands::Invocation call_{.caller = identify_caller()};
+  bool json_ = false;
+  std::optional<Heartbeat> heartbeat_;
+};
 
 }  // namespace
 
@@ -59,56 +141,9 @@ std::string plain_text(const commands::Command& command, const commands::Reply& 
   return reply.body.is_null() ? "" : render(command.view, reply, {});
 }
 
-int run(std::vector<std::string> arguments, const std::map<std::string_view, commands::Handler>& front_ends) {
+int run(std::vector<std::string> arguments, const FrontEnds& front_ends) {
   if (arguments.empty()) arguments.emplace_back("help");
-  bool json = false;
-  const commands::Command* command = nullptr;
-  commands::Reply reply;
-  try {
-    command = &require_command(arguments.front());
-
-    commands::Invocation call{.caller = identify_caller(), .narrate = narrate};
-    if (isatty(STDERR_FILENO) != 0)
-      call.progress = [](const std::string& text) {
-        print(stderr, sys::printable(text, sys::Layout::Lines));
-      };
-    parse(*command, {arguments.begin() + 1, arguments.end()}, call);
-    if (call.has("--help")) {
-      call.values = {{"COMMAND", std::string(command->name)}};
-      command = &require_command("help");
-    }
-    json = call.has("--json");
-    if (call.has("--verbose")) sys::enable_diagnostics();
-    call.emit = [&](const Json& body) {
-      const bool redraws = call.has("--watch") && !json && describe_screen().terminal;
-      const auto text = json ? to_text(body) + "\n" : render(command->view, {body}, describe_screen());
-      if (!print(stdout, (redraws ? clear_screen : "") + text))
-        throw Error::from_errno("write", "the output");
-    };
-    auto runnable = *command;
-    if (!runnable.handler) runnable.handler = front_ends.at(command->name);
-    reply = commands::execute(runnable, call);
-  } catch (const Error& failure) {
-    reply.failure = failure;
-    // Words that could not be parsed may still have asked for JSON.
-    json = json || (failure.code() == usage_error_code &&
-                    std::find(arguments.begin(), arguments.end(), "--json") != arguments.end());
-  }
-
-  if (reply.body.is_null() && !reply.failure) return 0;  // it has emitted all that it had
-
-  std::string output;
-  if (json || (command != nullptr && command->view == View::Json)) {
-    if (reply.failure) reply.body["error"] = engine::describe_error(*reply.failure);
-    output = to_text(reply.body);
-    output += "\n";
-  } else if (command != nullptr && !reply.body.is_null()) {
-    output = render(command->view, reply, describe_screen());
-  }
-  if (!print(stdout, output) && !reply.failure) reply.failure = Error::from_errno("write", "the output");
-  if (!reply.failure) return 0;
-  narrate("error: " + std::string(sys::trim(reply.failure->what() + ("\n" + reply.failure->hint()))));
-  return reply.failure->code() == usage_error_code ? bad_usage : refused;
+  return Run(front_ends).perform(arguments);
 }
 
 }  // namespace control_room::cli

@@ -37,6 +37,10 @@ std::string describe_request(const Json& result, const Json& task) {
   if (action == "EXCLUDED") return "This thread is now outside ControlRoom.";
   if (member(result, "excluded") == true && !member(task, "threadId").is_null())
     return id + " is canceled, and its thread is now outside ControlRoom.";
+  if (action.starts_with("REWORK") && member(result, "summary").is_string() &&
+      (task.contains("agent") || task.contains("briefPending")))
+    return fmt::format("{} is running, and its {} will be told.", id,
+                       task.contains("agent") ? "agent" : "thread");
   if (const auto found = sentences.find(action); found != sentences.end())
     return fmt::format("{} {}.", id, found->second);
   if (action == "DECISION_RECORDED")

@@ -205,7 +205,7 @@ void show_log(Page& page, const Json& body) {
                     {sys::shorten(describe_entry(entry), longest_cell), Colour::Dim}});
   }
   page.table(rows);
-  if (rows.empty()) page.line("Nothing has happened yet.");
+  if (rows.empty()) page.line("The log has no such entries.");
 }
 
 }  // namespace control_room::cli

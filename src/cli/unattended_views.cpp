@@ -75,7 +75,7 @@ void show_schedules(Page& page, const Json& body) {
 void show_news(Page& page, const Json& news) {
   static const std::map<std::string, const char*> wording{
       {"started", "is with its agent"}, {"scheduled", "was added by its schedule"},
-      {"review", "reached review"},     {"asks", "asked"},
+      {"review", "reached review"},     {"asks", "was waiting for you"},
       {"blocked", "was blocked"},       {"landed", "has landed"}};
   const auto time = local_time(news, "createdAt") + "  ";
   if (member(news, "need").is_object()) return show_need(page, member(news, "need"), time);

@@ -31,15 +31,10 @@ std::string render_text(const Json& body, Screen screen) {
   return std::move(page).text();
 }
 
-std::string without_returns(std::string text) {
-  std::erase(text, '\r');
-  return text;
-}
-
 void show_output(Page& page, const Json& body) {
   for (const auto& log : member(body, "logs")) {
     page.line(text_at(log, "name"), Colour::Bold);
-    page.line(sys::trim(without_returns(text_at(log, "text"))));
+    page.line(sys::trim(text_at(log, "text")));
   }
   if (member(body, "logs").empty())
     page.line("No agent or check has run for " + text_at(body, "taskId") + ".");
@@ -154,8 +149,7 @@ void show_settings(Page& page, const Json& body) {
 std::string render(View view, const commands::Reply& reply, Screen screen) {
   Page page(screen);
   const auto& body = reply.body;
-  if (body.contains("output"))
-    return sys::printable(without_returns(text_at(body, "output")), sys::Layout::Lines);
+  if (body.contains("output")) return sys::printable(text_at(body, "output"), sys::Layout::Lines);
   switch (view) {
       // clang-format off
     case View::Json:         return to_text(body) + "\n";

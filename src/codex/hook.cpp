@@ -7,6 +7,7 @@
 #include "control_room/codex/entry_points.hpp"
 #include "control_room/engine/inbox.hpp"
 #include "control_room/engine/outbox.hpp"
+#include "control_room/engine/runs.hpp"
 #include "control_room/sys/descriptor.hpp"
 #include "control_room/sys/text.hpp"
 #include "hook_event.hpp"
@@ -69,7 +70,9 @@ Json respond(const Json& input) {
   const HookEvent event{text_at(input, "hook_event_name"), text_at(input, "session_id"),
                         text_at(input, "turn_id"),         text_at(input, "cwd"),
                         text_at(input, "transcript_path"), !text_at(input, "agent_id").empty()};
-  if (event.thread.empty() || event.folder.empty()) return {};
+  if (event.thread.empty() || event.folder.empty() ||
+      sys::find_variable(engine::task_variable) == engine::reviewer_task)
+    return {};
   if (auto project = event.from_subagent ? std::nullopt : find_project(event.folder)) {
     if (event.name == "UserPromptSubmit") return on_prompt(*project, event, text_at(input, "prompt"));
     if (event.name == "SessionStart" && event.origin().speaker != Speaker::Agent)

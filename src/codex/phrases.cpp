@@ -18,7 +18,7 @@ struct Pattern {
 };
 
 // The console names the task that it means; a worker's thread need not.
-constexpr std::array<Pattern, 28> patterns{{
+constexpr std::array<Pattern, 36> patterns{{
     {"queue", "queue"},
     {"queue status", "queue"},
     {"help", "help"},
@@ -47,6 +47,14 @@ constexpr std::array<Pattern, 28> patterns{{
     {"resume", "resume"},
     {"cancel", "cancel"},
     {"reopen", "reopen"},
+    {"status TASK", "status"},
+    {"enqueue TASK", "enqueue"},
+    {"enqueue TASK after --after", "enqueue"},
+    {"return TASK to planning", "plan"},
+    {"remove dependency --remove from TASK", "depend"},
+    {"resume TASK", "resume"},
+    {"cancel TASK", "cancel"},
+    {"reopen TASK", "reopen"},
 }};
 
 std::optional<Fields> match(const Pattern& pattern, const std::vector<std::string_view>& words) {

@@ -115,7 +115,7 @@ class Prompt {
   Json receive_brief(std::int64_t activation) {
     if (task() != nullptr && engine::acknowledge_brief(project_, task()->id, activation)) {
       // That saves the model a call.
-      const bool points_to_context = text_.find("`control-room context`") != std::string::npos;
+      const bool points_to_context = engine::has_more_than_brief(project_, *task());
       return tell_model(points_to_context
                             ? "Here is its context, so do not run that:\n\n" +
                                   engine::build_context(project_, *task(), engine::usual_capsule_bytes).text

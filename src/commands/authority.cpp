@@ -4,6 +4,7 @@
 
 #include "control_room/domain/card.hpp"
 #include "control_room/engine/runs.hpp"
+#include "handlers.hpp"
 #include "hook_settings.hpp"
 
 namespace control_room::commands {
@@ -35,11 +36,28 @@ void authorize_from_afar(const Command& command, const Invocation& call) {
   }
 }
 
+// For the checks, hooks, set-up commands and agents that we run, any of which may be an agent's writing.
+void authorize_our_own(const Command& command, const Invocation& call) {
+  const auto& caller = call.caller;
+  const bool only_reads = command.permission == Permission::Read && !call.has("ACTION");
+  const bool for_agents =
+      only_reads || !states_for(command).empty() || command.name == "check" || command.name == "settle";
+  const bool allowed = caller.run_for.empty()
+                           ? command.permission != Permission::Consent || call.value("ACTION") == "get"
+                           : for_agents && caller.run_for != engine::reviewer_task;
+  if (allowed || !sys::is_within(fs::weakly_canonical(fs::absolute(project_folder(call))), caller.run_in) ||
+      !is_run_by_us(locate(call).primary.folder, caller))
+    return;
+  throw refusal(
+      "No " +
+      std::string(caller.run_for.empty() ? "check, hook or set-up command" : "unattended agent or reviewer") +
+      " can run `" + std::string(command.name) + "`.");
+}
+
 void authorize_agent(const Task& task, const std::string& own_task, EventKind kind) {
   if (kind == Review)
     throw refusal("Your runner asks for review, once the checks pass.", "End your turn with your report.");
-  if (task.id.text() != own_task ||
-      !is_one_of(kind, {Ask, Answered, Model, Decide, Block, Sync, Resolve, Card}))
+  if (task.id.text() != own_task || !is_one_of(kind, {Ask, Answered, Model, Decide, Block, Sync, Resolve}))
     throw refusal("An unattended agent can only take notes on its own task, ask a question, or block it.");
 }
 
@@ -49,8 +67,8 @@ void authorize_automatic(Project& project, const Task& task, const Event& event,
     throw refusal("A Codex thread cannot widen a task's scope.");
 
   const bool run_by_us = is_run_by_us(project.root(), caller);
-  if (run_by_us && is_approval(event.kind))
-    throw refusal("No agent, check or set-up command can approve a task.");
+  if (run_by_us && needs_user(event.kind))
+    throw refusal("No agent, check, hook or set-up command can approve or cancel a task.");
   if (run_by_us && !caller.run_for.empty()) return authorize_agent(task, caller.run_for, event.kind);
   const auto own = project.store().find_task_of_thread(caller.thread);
   if (own && !own->agent.empty() && engine::is_leased(project, own->id))
@@ -77,9 +95,8 @@ bool is_remote(const Command& command) { return command.permission != Permission
 void authorize(const Command& command, const Invocation& call) {
   const auto& caller = call.caller;
   if (!caller.channel.empty()) authorize_from_afar(command, call);
-  if (!caller.run_for.empty() && command.permission == Permission::Consent &&
-      is_run_by_us(locate(call).primary.folder, caller))
-    throw refusal("An unattended agent cannot run `" + std::string(command.name) + "`.");
+  if (!caller.run_in.empty() && command.name != "help" && command.name != "version")
+    authorize_our_own(command, call);
   if (caller.thread.empty()) return;
 
   // Codex runs allow-listed commands outside its sandbox whatever their flags, so none may choose where we
@@ -87,9 +104,15 @@ void authorize(const Command& command, const Invocation& call) {
   if (call.has("--state-root"))
     throw refusal("A Codex thread cannot use --state-root.",
                   "Leave it out, or run the command in a terminal.");
-  if (command.group == Group::Unattended && command.permission == Permission::Consent)
+  const bool starts_agents = command.group == Group::Unattended || command.group == Group::Internal;
+  if (starts_agents && command.permission == Permission::Consent)
     throw refusal("A Codex thread cannot run `" + std::string(command.name) + "`.");
   if (command.permission != Permission::Read) refuse_subagent(caller);
+}
+
+Error agent_at_work(TaskId task) {
+  return {"AGENT_AT_WORK", "An agent is working on " + task.text() + ".",
+          "Wait until it is in review, or block it first."};
 }
 
 bool is_automatic(const Project& project, const Caller& caller) {
@@ -102,6 +125,8 @@ void require_right_to_start_agents(const Project& project, const Caller& caller)
 
 void authorize(Project& project, const Task& task, Event& event, const Caller& caller) {
   if (is_automatic(project, caller)) authorize_automatic(project, task, event, caller);
+  if (event.kind == Sync && caller.run_for != task.id.text() && engine::is_agent_alive(project, task.id))
+    throw agent_at_work(task.id);
   if (!caller.channel.empty() && is_approval(event.kind)) {
     if (!event.payload.contains("tree")) {
       throw Error(usage_error_code,

@@ -11,6 +11,8 @@ void authorize(const Command& command, const Invocation& call);
 bool is_automatic(const Project& project, const Caller& caller);
 void require_right_to_start_agents(const Project& project, const Caller& caller);
 
+Error agent_at_work(TaskId task);
+
 // Also adds to the event what is known of who asked.
 void authorize(Project& project, const Task& task, Event& event, const Caller& caller);
 

@@ -30,9 +30,12 @@ void refuse_subagent(const Caller& caller) {
                 "Report to the top-level task, which can.");
 }
 
+fs::path project_folder(const Invocation& call) {
+  return call.has("--project-root") ? call.value("--project-root") : ".";
+}
+
 engine::Site locate(const Invocation& call) {
-  return engine::locate(call.has("--project-root") ? call.value("--project-root") : ".",
-                        call.value("--state-root"));
+  return engine::locate(project_folder(call), call.value("--state-root"));
 }
 
 Project open_project(const Invocation& call, Access access) {

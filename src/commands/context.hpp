@@ -15,6 +15,7 @@ inline constexpr Option task_argument{"TASK", "T", "The task, as T0003, t3 or 3;
 inline constexpr Option task_option{"--task", "T", "The same as TASK"};
 
 void refuse_subagent(const Caller& caller);
+fs::path project_folder(const Invocation& call);
 engine::Site locate(const Invocation& call);
 
 std::optional<TaskId> find_named_task(const Invocation& call);

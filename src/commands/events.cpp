@@ -221,6 +221,15 @@ Command everyday_command(const EventSpec& spec) {
 
 }  // namespace
 
+std::set<TaskState> states_for(const Command& command) {
+  std::set<TaskState> states;
+  for (const auto& spec : event_specs()) {
+    if (spec.everyday == command.name || spec.protocol == command.name)
+      states.insert(spec.states.begin(), spec.states.end());
+  }
+  return states;
+}
+
 std::vector<Option> card_options() {
   std::vector<Option> options;
   for (const auto& field : spec_of(EventKind::Card).fields)

@@ -1,7 +1,9 @@
 // Commands that say whether work is fit to land.
+#include "authority.hpp"
 #include "context.hpp"
 #include "control_room/engine/check_task.hpp"
 #include "control_room/engine/overlaps.hpp"
+#include "control_room/engine/runs.hpp"
 #include "handlers.hpp"
 #include "handover.hpp"
 
@@ -10,7 +12,12 @@ namespace control_room::commands {
 Reply check(const Invocation& call) {
   auto project = open_project(call, Access::Write);
   const auto task = require_task(project, call);
+  // What an agent wrote while the checks ran would pass for their output, so it is kept out meanwhile.
+  const bool needs_lease = !task.agent.empty() && call.caller.run_for != task.id.text();
+  auto lease = needs_lease ? engine::try_lease(project, task.id) : std::nullopt;
+  if (needs_lease && !lease) throw agent_at_work(task.id);
   auto report = engine::check_task(project, task.id, call.progress);
+  lease.reset();
   // Approvals that arrived meanwhile were left to us, as the holder of the landing lock.
   auto body = engine::describe_settlement(project, engine::settle(project, {.progress = call.progress}));
   hand_over(project, call.caller, titles_for(call), body);

@@ -1,6 +1,8 @@
 // The handlers behind the table's rows, grouped by the file that defines them.
 #pragma once
 
+#include <set>
+
 #include "control_room/commands/table.hpp"
 #include "control_room/domain/notes.hpp"
 #include "control_room/engine/registry.hpp"
@@ -45,6 +47,8 @@ std::optional<Reply> leave_without_task(const Invocation& call);
 // events.cpp
 void add_event_commands(std::vector<Command>& table);
 
+// The states of a task in which the command applies; none unless it is an event.
+std::set<TaskState> states_for(const Command& command);
 // The options of `card`, and a card made of those that were given; `add` takes them too.
 std::vector<Option> card_options();
 Fields read_card(const Invocation& call);
@@ -77,6 +81,11 @@ Reply config(const Invocation& call);
 // installation.cpp
 Reply install(const Invocation& call);
 Reply uninstall(const Invocation& call);
+
+// completion.cpp
+inline constexpr std::string_view shells = "bash|zsh|fish";
+Reply completion(const Invocation& call);
+Reply complete(const Invocation& call);
 
 // help.cpp
 Reply help(const Invocation& call);

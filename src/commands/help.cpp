@@ -2,10 +2,9 @@
 
 #include <array>
 
-#include <set>
-#include "control_room/domain/events.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
+#include "manual.hpp"
 
 namespace control_room::commands {
 namespace {
@@ -40,37 +39,25 @@ std::string list_group(Group group, const char* heading) {
 }
 
 std::string overview(bool all) {
-  std::string text =
-      "control-room: a queue, review and linear commits for many tasks in one Git repository\n"
-      "\nFor example\n"
-      "  control-room init\n"
-      "  control-room add 'Audit log'\n"
-      "  control-room enqueue T1\n"
-      "  control-room approve T1 -m 'Record permission changes'\n";
-  text += list_group(Group::Look, "Look") + list_group(Group::Queue, "Queue") +
-          list_group(Group::Work, "Work and land") + list_group(Group::Unattended, "Away from the terminal") +
-          list_group(Group::Knowledge, "Remember") + list_group(Group::Project, "Project");
-  if (all) text += list_group(Group::Protocol, "Protocol (always JSON; requests wait for settle)");
+  auto text = std::string("control-room: ") + tagline +
+              "\n"
+              "\nFor example\n"
+              "  control-room init\n"
+              "  control-room add 'Audit log'\n"
+              "  control-room enqueue T1\n"
+              "  control-room approve T1 -m 'Record permission changes'\n";
+  for (const auto& [group, heading] : chapters) {
+    if (all || group != Group::Protocol) text += list_group(group, heading);
+  }
   text += "\nIn a Codex chat\n";
   for (const auto& [words, meaning] : chat_commands) text += fmt::format("  {:<48}{}\n", words, meaning);
   return text + "\n`control-room help COMMAND` gives options and examples" +
          (all ? ".\n" : "; `help --all` lists every command.\n");
 }
 
-std::string spell(const Option& option) {
-  if (option.is_argument() || option.value.empty()) return std::string(option.name);
-  return fmt::format("{}{} {}", option.name == "--commit-message" ? "-m, " : "", option.name, option.value);
-}
-
-// The states of a task in which the command applies; none unless it is an event.
 Json describe_states(const Command& command) {
-  std::set<TaskState> states;
-  for (const auto& spec : event_specs()) {
-    if (spec.everyday == command.name || spec.protocol == command.name)
-      states.insert(spec.states.begin(), spec.states.end());
-  }
   auto names = Json::array();
-  for (const auto state : states) names.push_back(name_of(state));
+  for (const auto state : states_for(command)) names.push_back(name_of(state));
   return names;
 }
 
@@ -95,15 +82,9 @@ Json describe_commands() {
 }
 
 std::string explain(const Command& command) {
-  std::string text = fmt::format("{}.\n\nUsage: control-room {}", command.summary, command.name);
-  for (const auto& option : command.options) {
-    if (option.required) text += " " + spell(option);
-    if (!option.required && option.is_argument()) text += " [" + spell(option) + "]";
-  }
-  text += " [options]\n\n";
-  for (const auto& options : {command.options, common_options()}) {
-    for (const auto& option : options) text += fmt::format("  {:<30}{}\n", spell(option), option.help);
-  }
+  auto text = fmt::format("{}.\n\nUsage: {}\n\n", command.summary, usage_of(command));
+  for (const auto& option : with_common_options(command))
+    text += fmt::format("  {:<28}  {}\n", spell(option), option.help);
   if (!command.examples.empty()) text += "\nExamples\n";
   for (const auto& example : command.examples) text += "  control-room " + example + "\n";
   return text;
@@ -119,6 +100,8 @@ Json describe_chat_commands() {
 }
 
 Reply help(const Invocation& call) {
+  if (call.has("--markdown")) return {{{"help", write_reference()}}};
+  if (call.has("--man")) return {{{"help", write_man_page()}}};
   if (!call.has("COMMAND") && !call.has("--all")) return {{{"help", overview(false)}}};
   if (!call.has("COMMAND")) return {{{"commands", describe_commands()}, {"help", overview(true)}}};
   if (const auto* command = find_command(call.value("COMMAND"))) return {{{"help", explain(*command)}}};

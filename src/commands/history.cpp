@@ -43,7 +43,8 @@ Json describe_page(Project& project, store::LogFilter filter) {
 Json describe_output(Project& project, TaskId task) {
   auto logs = Json::array();
   const auto add = [&](const std::string& name, const fs::path& file) {
-    if (sys::is_present(file)) logs.push_back({{"name", name}, {"text", sys::LogReader(file).read_more()}});
+    if (sys::is_present(file))
+      logs.push_back({{"name", name}, {"text", sys::without_styling(sys::LogReader(file).read_more())}});
   };
   add("agent", engine::agent_log_file(project, task));
   for (const auto& check : list_checks(project.store().load_settings()))
@@ -70,7 +71,8 @@ void follow(Project& project, store::LogFilter filter, const Invocation& call) {
     if (!entries.empty()) call.emit({{"events", describe_entries(std::move(entries))}});
     sys::wait_until(
         [&] {
-          if (auto text = agent.read_more(); !text.empty()) call.emit({{"output", std::move(text)}});
+          if (const auto text = agent.read_more(); !text.empty())
+            call.emit({{"output", sys::without_styling(text)}});
           return last_round || project.store().version() != version;
         },
         std::chrono::hours(1));

@@ -32,17 +32,16 @@ class Catalogue {
     for (const auto& thread : by_parent_[parent]) {
       const auto latest = agents::read_latest_turn(server_, thread.id);
       const auto membership = engine::load_membership(project_, thread.id);
-      described.push_back(
-          {{"threadId", thread.id},
-           {"name", task_name(thread)},
-           {"updatedAt", sys::timestamp(thread.updated)},
-           {"request", text_or_null(sys::shorten(latest.request, limits::text))},
-           {"result", text_or_null(sys::shorten(latest.result, limits::text))},
-           {"outcome", text_or_null(latest.outcome)},
-           {"archived", thread.archived},
-           {"role", name_of(membership.role)},
-           {"taskId", membership.task ? Json(membership.task->id.text()) : Json()},
-           {"subagents", thread.id == parent ? Json::array() : describe_children_of(thread.id)}});
+      described.push_back({{"threadId", thread.id},
+                           {"name", task_name(thread)},
+                           {"updatedAt", sys::timestamp(thread.updated)},
+                           {"request", text_or_null(sys::shorten(latest.request, limits::text))},
+                           {"result", text_or_null(sys::shorten(latest.result, limits::text))},
+                           {"outcome", text_or_null(latest.outcome)},
+                           {"archived", thread.archived},
+                           {"role", name_of(membership.role)},
+                           {"taskId", membership.task ? Json(membership.task->id.text()) : Json()},
+                           {"subagents", describe_children_of(thread.id)}});
     }
     return described;
   }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "authority.hpp"
+#include "control_room/agents/threads.hpp"
 #include "control_room/agents/turn.hpp"
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/settings.hpp"
@@ -17,6 +18,7 @@ namespace control_room::commands {
 namespace {
 
 constexpr std::size_t patch_bytes = 200'000;
+constexpr std::size_t message_bytes = 8000;
 constexpr std::size_t file_list_bytes = 20'000;
 
 class Timekeeper final : public agents::Supervisor {
@@ -41,6 +43,13 @@ std::string section(const char* heading, const std::vector<std::string>& items) 
 std::string write_prompt(Project& project, const Task& task, const engine::TaskDiff& change) {
   const auto card = project.store().load_notes(task.id).card;
   auto request = engine::load_change_requests(project, task.id);
+  if (task.has_chat()) {
+    agents::AppServer server;
+    auto messages = agents::read_user_messages(server, task.thread_id);
+    std::erase_if(messages, [](const std::string& text) { return text.starts_with(engine::brief_opening); });
+    for (auto& message : messages) message = "The user wrote: " + sys::shorten(message, message_bytes);
+    request.insert(request.begin(), messages.begin(), messages.end());
+  }
   if (card.contains("goal")) request.insert(request.begin(), card.at("goal"));
   request.insert(request.begin(), task.name);
   auto criteria = card_list(card, "doneWhen");
@@ -79,7 +88,7 @@ Reply review_independently(const Invocation& call) {
                                 git::neutral_environment()};
   assignment.is_reviewer = true;
   assignment.environment[engine::project_variable] = project.root().string();
-  assignment.environment[engine::task_variable] = "none";  // so it may not even take notes
+  assignment.environment[engine::task_variable] = engine::reviewer_task;
   Timekeeper timekeeper(call, time_setting(project.store().load_settings(), "work.timeout"));
   const auto report = agents::run_codex(assignment, timekeeper);
   if (!report)

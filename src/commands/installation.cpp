@@ -50,7 +50,7 @@ fs::path find_self_on_path() {
 std::string write_rules() {
   std::string subcommands;
   for (const auto& command : command_table()) {
-    if (command.permission <= Permission::Change)
+    if (command.permission <= Permission::Change && command.group != Group::Internal)
       subcommands += fmt::format("        \"{}\",\n", command.name);
   }
   std::set<std::string> paths{sys::own_executable().string(), find_self_on_path().string()};
@@ -67,7 +67,8 @@ std::string write_rules() {
 Files plan_files() {
   Files files{{rules_file, write_rules()}};
   for (const auto& file : engine::embedded_files()) {
-    if (file.path != "AGENTS.block.md") files[std::string(skill_folder).append(file.path)] = file.text;
+    if (file.path != "AGENTS.block.md" && !file.path.starts_with("completions/"))
+      files[std::string(skill_folder).append(file.path)] = file.text;
   }
   if (find_self_on_path().empty()) {
     files[std::string(skill_folder) + "SKILL.md"] +=

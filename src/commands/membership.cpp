@@ -93,10 +93,7 @@ Reply join(const Invocation& call) {
     throw Error(usage_error_code, "A task that is taken over keeps its name.", "Leave NAME out.");
   auto project = open_project(call, Access::Write);
   if (const auto named = find_named_task(call)) {
-    if (engine::is_leased(project, *named)) {
-      throw Error("AGENT_AT_WORK", "An agent is working on " + named->text() + ".",
-                  "Take it over once it is in review, or block it first.");
-    }
+    if (engine::is_leased(project, *named)) throw agent_at_work(*named);
     const auto task = engine::hand_task_to(project, *named, call.caller.thread);
     auto reply = describe_registration(project, call, {task});
     reply.body["context"] = engine::build_context(project, task, engine::usual_capsule_bytes).text;

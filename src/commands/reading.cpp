@@ -84,6 +84,8 @@ Reply status(const Invocation& call) {
 
 Reply queue(const Invocation& call) {
   const auto finished = find_number(call, "--finished", 0, INT64_MAX);
+  if (finished && !call.has("--all"))
+    throw Error(usage_error_code, "--finished goes with --all.", "Add --all.");
   auto project = open_project(call, Access::Read);
   const auto describe = [&] {
     const auto moment = project.store().begin(Access::Read);
@@ -105,11 +107,11 @@ Reply queue(const Invocation& call) {
 }
 
 Reply projects(const Invocation& call) {
-  const auto here =
-      fs::weakly_canonical(fs::absolute(call.has("--project-root") ? call.value("--project-root") : "."));
+  const auto here = fs::weakly_canonical(fs::absolute(project_folder(call)));
   auto described = Json::array();
   std::optional<std::size_t> current;
-  for (auto& project : engine::list_projects(engine::state_root_or_default(call.value("--state-root")))) {
+  auto list = engine::list_projects(engine::state_root_or_default(call.value("--state-root")));
+  for (auto& project : list.projects) {
     if (sys::is_within(here, project.root())) current = described.size();  // the innermost comes last
     described.push_back({{"projectId", project.id()},
                          {"name", project.root().filename().string()},
@@ -119,7 +121,7 @@ Reply projects(const Invocation& call) {
                          {"current", false}});
   }
   if (current) described[*current]["current"] = true;
-  return {{{"projects", std::move(described)}}};
+  return {{{"projects", std::move(described)}, {"warnings", list.problems}}};
 }
 
 Reply diff(const Invocation& call) {

@@ -17,7 +17,7 @@ std::vector<Command> build_table() {
   adding.insert(adding.begin(), {name, {"--from-doc", "PATH", "Link this document, and name the task after it"},
                                  {"--agent", "AGENT", "Have `work` run it with this agent, such as codex; needs --goal"}});
   auto scheduling = card_options();
-  scheduling.insert(scheduling.begin(), {{"ACTION", "list|add|pause|resume|remove|run", "What to do; list by default"},
+  scheduling.insert(scheduling.begin(), {{"ACTION", "list|add|pause|resume|remove|run", "list (the default), add, pause, resume, remove or run"},
                                          {"NAME", "NAME", "The new tasks' name, or a schedule's ID, as S1"},
                                          {"--every", "WHEN", "hourly, hourly:N or daily@HH:MM, in local time"},
                                          {"--agent", "AGENT", "Who does the work; codex by default"}});
@@ -80,7 +80,7 @@ std::vector<Command> build_table() {
     {"forget", Group::Knowledge, Change, View::Facts, "Retire a fact", {"forget M002"}, {{"ID", "ID", "The fact, as M002", true}}, forget},
     {"docs", Group::Knowledge, Read, View::Documents, "List documents, and whether the code has kept up",
      {"docs --check", "docs link docs/specs/audit.md T3", "docs confirm docs/specs/audit.md"},
-     {{"ACTION", "ACTION", "link or confirm"}, {"PATH", "PATH", "The document"}, task_argument, task_option,
+     {{"ACTION", "link|confirm", "link or confirm"}, {"PATH", "PATH", "The document"}, task_argument, task_option,
       {"--check", "", "Exit 1 if any is out of sync"}}, docs},
 
     {"init", Group::Project, Consent, View::Init, "Set up this repository, or repair and relink it", {"init", "init --base-branch trunk"},
@@ -92,9 +92,14 @@ std::vector<Command> build_table() {
     {"clean", Group::Project, Consent, View::Clean, "List the leftovers and saved refs, or delete them", {"clean", "clean T3 --delete"},
      {{"TASK", "T", "Only this task's"}, task_option, {"--delete", "", "Delete them, for good"}}, clean},
     {"config", Group::Project, Consent, View::Settings, "Read or change the project's settings", {"config list", "config set check.test 'make test'"},
-     {{"ACTION", "ACTION", "list, get, set or unset", true}, {"SETTING", "SETTING", "The setting"}, {"VALUE", "VALUE", "Its new value"}}, config},
+     {{"ACTION", "list|get|set|unset", "list, get, set or unset", true}, {"SETTING", "SETTING", "The setting"}, {"VALUE", "VALUE", "Its new value"}}, config},
     {"help", Group::Project, Read, View::Text, "Explain the commands, or one", {"help approve", "help --all"},
-     {{"COMMAND", "COMMAND", "The command to explain"}, {"--all", "", "Also list the protocol commands"}}, help},
+     {{"COMMAND", "COMMAND", "The command to explain"}, {"--all", "", "Also list the protocol commands"},
+      {"--markdown", "", "Print the whole reference, in Markdown"}, {"--man", "", "Print the man page's source"}}, help},
+    {"completion", Group::Project, Read, View::Text, "Print the completion script for a shell", {"completion zsh"},
+     {{"SHELL", shells, "bash, zsh or fish", true}}, completion},
+    {"complete", Group::Internal, Read, View::Text, "List what could come next; the completion scripts run this", {},
+     {{"--before", "TEXT", "Each word so far", false, true}, {"--word", "TEXT", "The word being typed"}}, complete},
     {"version", Group::Project, Read, View::Text, "Print the version", {"version"}, {}, version},
 
     {"settle", Group::Protocol, Change, View::Json, "Apply pending requests and do the Git work that is due", {"settle"}, {}, settle},
@@ -137,6 +142,12 @@ const std::vector<Option>& common_options() {
       {"--state-root", "DIR", "Where projects' state is kept; by default, under CODEX_HOME"},
       {"--verbose", "", "Write diagnostics to stderr"},
   };
+  return options;
+}
+
+std::vector<Option> with_common_options(const Command& command) {
+  auto options = command.options;
+  options.insert(options.end(), common_options().begin(), common_options().end());
   return options;
 }
 

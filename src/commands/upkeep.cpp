@@ -1,6 +1,7 @@
 // Commands that set a project up and look after it.
 #include <algorithm>
 
+#include "authority.hpp"
 #include "context.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/project_text.hpp"
@@ -136,6 +137,7 @@ Reply config(const Invocation& call) {
   }
   if (action != "list") require_setting_name(name);
   auto project = open_project(call, writes ? Access::Write : Access::Read);
+  if (writes && name.starts_with("agent.")) require_right_to_start_agents(project, call.caller);
   if (writes)
     change_setting(project, name, action == "set" ? require_setting_value(name, call.value("VALUE")) : "");
 

@@ -87,6 +87,15 @@ void check_item(const std::string& name, Kind kind, std::string_view item) {
 
 void require_setting_name(const std::string& name) { require_setting(name); }
 
+std::set<std::string> list_setting_names(const Settings& settings) {
+  std::set<std::string> names;
+  for (const auto& [name, value] : settings) names.insert(name);
+  for (const auto& setting : known_settings) {
+    if (setting.name.find("NAME") == std::string_view::npos) names.emplace(setting.name);
+  }
+  return names;
+}
+
 std::string require_setting_value(const std::string& name, const std::string& value) {
   const auto kind = require_setting(name).kind;
   if (kind == Kind::Command) return require_text(name, value, limits::text);

@@ -58,7 +58,7 @@ Json describe_need(Project& project, const Task& task) {
   }
   if (task.state != TaskState::Running) return {};
   if (const auto request = find_permission_request(project, task.id)) {
-    if (request->allowed) return {};
+    if (request->allowed || !is_leased(project, task.id)) return {};
     auto need = describe("permission", request->text);
     need["request"] = describe_request(*request);
     return need;

@@ -55,6 +55,14 @@ void Job::warn(const std::string& text) { settlement.warnings.push_back(task.id.
 
 ObjectId Job::branch_tip() { return git::find_ref(repository, branch().ref()); }
 
+bool Job::follow_base(const ObjectId& base_tip) {
+  const auto tip = branch_tip();
+  if (tip != record.base_commit && !git::contains(repository, base_tip, tip)) return false;
+  git::update_ref(repository, {branch().ref(), tip, base_tip}, "control-room: follow the base");
+  record.base_commit = base_tip;
+  return true;
+}
+
 std::string Job::kept_name(std::string_view what, const ObjectId& commit) const {
   return fmt::format("{}{}/{}-{}", saved_refs_prefix, task.id.text(), what, commit.brief());
 }

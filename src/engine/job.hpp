@@ -28,6 +28,9 @@ class Job {
 
   [[nodiscard]] Branch branch() const { return worker_branch(task.id); }
   ObjectId branch_tip();
+  // Work done on the base grew from its tip, not from where the idle worker branch stands, so this moves that
+  // branch there. False, with nothing changed, if the branch has commits of its own.
+  bool follow_base(const ObjectId& base_tip);
   // Keeps `commit` reachable under refs/control-room, and returns the ref's name.
   std::string keep(std::string_view what, const ObjectId& commit);
   [[nodiscard]] std::string kept_name(std::string_view what, const ObjectId& commit) const;

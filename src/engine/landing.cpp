@@ -120,21 +120,19 @@ class Landing {
   // never shows on the base.
   void step_off_base() {
     const auto head = git::head_commit(repository_, checkout_);
-    const auto tip = job_.branch_tip();
     if (!approval().made_on_base || !git::contains(repository_, head, approval().parent))
       throw workspace_changed();
     // The user has committed here since the snapshot, so the files already hold both changes.
     const auto merged =
         merge_onto(job_, checkout_, {approval().parent, approval().parent, approval().tree}, head);
     if (!merged.conflicts.empty()) throw workspace_changed();
-    if (tip != job_.record.base_commit && !git::contains(repository_, head, tip)) {
+    if (!job_.follow_base(head)) {
       throw Error("WRONG_BRANCH",
                   fmt::format("{} is on {}, but {} has commits of its own.", checkout_.folder.string(),
                               base_.name, job_.branch().name),
                   fmt::format("Run `git switch {}` there, then approve again.", job_.branch().name));
     }
-    git::update_ref(repository_, {job_.branch().ref(), tip, head}, "control-room: follow the base");
-    job_.record.base_commit = head;
+
     approval().staged =
         git::apply_changes(repository_, tree_of(head),
                            git::diff_trees(repository_, tree_of(approval().parent), approval().staged));

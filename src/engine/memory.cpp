@@ -44,15 +44,10 @@ Items newest_first(const std::vector<Fact>& facts, std::string_view kind) {
 
 Items describe_card(const Fields& card) {
   Items items;
-  for (const auto& [key, label] : {std::pair{"goal", "Goal"},
-                                   {"forbid", "Never change"},
-                                   {"allow", "Change only"},
-                                   {"doneWhen", "Done when"},
-                                   {"read", "Read first"}}) {
+  if (card.contains("goal")) items.push_back("Goal: " + card.at("goal"));
+  for (const auto& [key, label] : card_lists) {
     if (card.contains(key))
-      items.push_back(fmt::format(
-          "{}: {}", label,
-          key == std::string_view("goal") ? card.at(key) : sys::join(card_list(card, key), "; ")));
+      items.push_back(fmt::format("{}: {}", label, sys::join(card_list(card, key), "; ")));
   }
   return items;
 }

@@ -64,15 +64,13 @@ void move_exposed_files(Job& job, const Leaving& step) {
     return;
   const auto& primary = job.project.primary();
   const auto worktree = require_workspace(job.project, job.task);
-  std::string candidates;
+  std::vector<std::string> candidates;
   for (const auto& change :
        list_work(job.record, take_snapshot(job.repository, primary, job.record, UserChanges::LeaveOut))) {
     if (!change.before.exists() && !sys::is_present(worktree.folder / change.path))
-      candidates += "./" + change.path + '\0';
+      candidates.push_back(change.path);
   }
-  const auto ignored = job.repository.try_git(worktree, {{"check-ignore", "-z", "--stdin"}, candidates}).out;
-  for (const auto spelled : sys::split(ignored, '\0')) {
-    const auto path = fs::path(spelled).lexically_normal();
+  for (const auto& path : git::filter_ignored(job.repository, worktree, candidates)) {
     sys::move_path(primary.folder / path, worktree.folder / path);
     sys::remove_empty_parents(primary.folder / path, primary.folder);
   }
@@ -117,13 +115,7 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot) {
     job.keep("work", git::write_private_commit(repository, snapshot.tree, snapshot.head,
                                                job.task.id.text() + " before it was moved aside"));
   }
-  // Work done on the base grew from the base's tip, not from where the idle branch stands.
-  if (const auto tip = job.branch_tip();
-      !snapshot.head.empty() && tip != snapshot.head &&
-      (tip == job.record.base_commit || git::contains(repository, snapshot.head, tip))) {
-    git::update_ref(repository, {job.branch().ref(), tip, snapshot.head}, "control-room: follow the base");
-    job.record.base_commit = snapshot.head;
-  }
+  if (!snapshot.head.empty() && job.branch_tip() != snapshot.head) job.follow_base(snapshot.head);
   job.record.step = Copying{};
   job.save();
 

@@ -1,6 +1,7 @@
 #include "control_room/engine/permissions.hpp"
 
 #include "control_room/domain/settings.hpp"
+#include "control_room/engine/runs.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/identifiers.hpp"
 #include "control_room/sys/text.hpp"
@@ -64,6 +65,10 @@ void answer_permission(Project& project, TaskId task, const std::string& id, boo
                        const std::string& channel) {
   auto transaction = project.store().begin(Access::Write);
   auto request = find_permission_request(project, task);
+  if (request && !is_leased(project, task)) {
+    throw Error("STALE_REQUEST", "The run that made that request has ended.",
+                "`control-room work` starts the agent again, and it can ask afresh.");
+  }
   if (!request || request->id != id || request->allowed || request->expires <= sys::now()) {
     throw Error("STALE_REQUEST",
                 task.text() + " has no open request " + sys::shorten(sys::printable(id), 80) + ".",

@@ -47,7 +47,7 @@ class Waits {
 };
 
 Json describe(Project& project, const Task& task, Waits& waits) {
-  const bool isolated = task.mode == WorkspaceMode::Isolated;
+  const bool isolated = task.mode == WorkspaceMode::Isolated || !task.agent.empty();
   const auto workspace = project.workspace_of(task).string();
   Json described = Json::object();
   // Appending skips the search for each key, which is most of the cost of a long queue.
@@ -155,6 +155,11 @@ Json describe_card(Project& project, const Task& task) {
   return described;
 }
 
+bool has_more_than_brief(Project& project, const Task& task) {
+  return !task.dependencies.empty() || !project.store().load_notes(task.id).card.empty() ||
+         !load_facts(project).empty();
+}
+
 Json describe_brief(Project& project, const Task& task) {
   auto packet = describe_packet(project, task);
   const bool needs_model = task.has_chat() && packet.at("baseline").is_null();
@@ -162,7 +167,7 @@ Json describe_brief(Project& project, const Task& task) {
   auto card = describe_card(project, task);
   const auto setup_failure = text_at(project.store().load_document(task.id, "setup"), "failure");
   const auto changes = load_open_change_requests(project, task.id);
-  const bool has_more = !card.is_null() || !task.dependencies.empty() || !load_facts(project).empty();
+  const bool has_more = has_more_than_brief(project, task);
   const auto instruction = fmt::format(
       "{}{}, not a user's message: {} is running. {}{}, changing files only in {}. "
       "Do not stage, commit or switch branch. When it is verified, run `control-room review`.",

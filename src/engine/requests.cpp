@@ -84,9 +84,15 @@ void record_side_effects(Project& project, const store::LogEntry& entry, const T
   if (event.kind == EventKind::Rework) {
     store.save_document(task.id, "checks", {});
     const bool from_user = entry.caller.empty() || entry.caller != task.thread_id;
-    if (from_user && event.payload.contains("summary"))
-      add_change_request(project, task.id, event.payload.at("summary"));
+    if (from_user && event.payload.contains("summary")) {
+      const auto question = text_at(store.load_document(task.id, "question"), "text");
+      add_change_request(
+          project, task.id,
+          (question.empty() ? "" : "Asked: " + question + "\nAnswer: ") + event.payload.at("summary"));
+    }
   }
+  if (event.kind == EventKind::Rework || event.kind == EventKind::Answered || event.kind == EventKind::Review)
+    store.save_document(task.id, "question", {});
   if (event.kind == EventKind::Review) {
     reviewed_files["summary"] = text_or_null(field_text(event.payload, "summary"));
     const auto versions = reviewed_files.value("versions", Json());

@@ -1,6 +1,8 @@
 #include "control_room/engine/runs.hpp"
 
+#include "control_room/engine/outbox.hpp"
 #include "control_room/engine/permissions.hpp"
+#include "control_room/git/repository.hpp"
 
 namespace control_room::engine {
 namespace {
@@ -17,11 +19,9 @@ fs::path runner_lock_file(const Project& project) { return project.state_folder(
 }  // namespace
 
 sys::Environment without_caller() {
-  return {{"CODEX_THREAD_ID", std::nullopt},
-          {"CODEX_SESSION_ID", std::nullopt},
-          {channel_variable, std::nullopt},
-          {project_variable, std::nullopt},
-          {task_variable, std::nullopt}};
+  return {{"CODEX_THREAD_ID", std::nullopt}, {"CODEX_SESSION_ID", std::nullopt},
+          {channel_variable, std::nullopt},  {project_variable, std::nullopt},
+          {task_variable, std::nullopt},     {git::locked_variable, std::nullopt}};
 }
 
 sys::Command own_command(const Site& site, std::vector<std::string> words) {
@@ -99,6 +99,7 @@ void bind_agent_thread(Project& project, TaskId task, const std::string& thread)
   auto transaction = project.store().begin(Access::Write);
   auto current = project.store().require_task(task);
   if (current.agent.empty() || current.thread_id == thread) return;
+  retire_title(project, current);
   current.thread_id = thread;
   project.store().save(current);
   project.store().mark_title_handed(current);

@@ -42,6 +42,11 @@ sys::Time following_run(const Schedule& schedule, sys::Time now) {
   return now + cadence.period - (now - schedule.next_run) % cadence.period;
 }
 
+// The clock must have been wrong when its next run was set.
+bool is_too_far(const Schedule& schedule, sys::Time now) {
+  return schedule.next_run > now + schedule.cadence.period + 48h;
+}
+
 bool is_open(Project& project, const Schedule& schedule) {
   if (!schedule.last_task) return false;
   const auto state = project.store().require_task(*schedule.last_task).state;
@@ -116,7 +121,9 @@ Schedule change_schedule(Project& project, const std::string& id, ScheduleAction
 
 std::vector<Schedule> fire_due_schedules(Project& project) {
   const auto now = sys::now();
-  const auto is_due = [&](const Schedule& schedule) { return !schedule.paused && schedule.next_run <= now; };
+  const auto is_due = [&](const Schedule& schedule) {
+    return !schedule.paused && (schedule.next_run <= now || is_too_far(schedule, now));
+  };
   auto schedules = load_schedules(project);
   if (std::none_of(schedules.begin(), schedules.end(), is_due)) return {};
 
@@ -125,8 +132,9 @@ std::vector<Schedule> fire_due_schedules(Project& project) {
   std::vector<Schedule> fired;
   for (auto& schedule : schedules) {
     if (!is_due(schedule)) continue;
-    schedule.next_run = following_run(schedule, now);
-    if (is_open(project, schedule)) continue;
+    const bool is_late = schedule.next_run <= now;
+    schedule.next_run = is_late ? following_run(schedule, now) : first_run_after(schedule.cadence, now);
+    if (!is_late || is_open(project, schedule)) continue;
     fire(project, schedule);
     fired.push_back(schedule);
   }

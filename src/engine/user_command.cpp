@@ -16,7 +16,7 @@ constexpr std::size_t tail_bytes = 3000;
 }  // namespace
 
 std::string CommandRun::output_tail() const {
-  return sys::printable(sys::trim(sys::tail(log, tail_bytes)), sys::Layout::Lines);
+  return sys::printable(sys::trim(sys::without_styling(sys::tail(log, tail_bytes))), sys::Layout::Lines);
 }
 
 std::string CommandRun::describe_failure() const {

@@ -134,17 +134,14 @@ ObjectId Committer::commit_with_git(const CommitRequest& request) {
                                "",
                                index});
 
-  Call call{{}, "", index, {{"GIT_REFLOG_ACTION", request.reason}}};
-  // A background repack would outlive us while holding ref locks.
-  for (const char* setting :
-       {"core.logAllRefUpdates=true", "core.fsync=committed,reference", "maintenance.auto=false"}) {
-    call.arguments.insert(call.arguments.end(), {"-c", setting});
-  }
-  if (!habits_.get().borrowed_hooks.empty())
-    call.arguments.insert(call.arguments.end(),
-                          {"-c", "core.hooksPath=" + habits_.get().borrowed_hooks.string()});
-  call.arguments.insert(call.arguments.end(),
-                        {"commit", "--quiet", "--cleanup=whitespace", "--message=" + request.subject});
+  Call call{
+      .arguments = {"commit", "--quiet", "--cleanup=whitespace", "--message=" + request.subject},
+      .index = index,
+      .environment = {{"GIT_REFLOG_ACTION", request.reason}},
+      // A background repack would outlive us while holding ref locks.
+      .settings = {"core.logAllRefUpdates=true", "core.fsync=committed,reference", "maintenance.auto=false"}};
+  if (const auto& hooks = habits_.get().borrowed_hooks; !hooks.empty())
+    call.settings.push_back("core.hooksPath=" + hooks.string());
 
   const LockClaim claim(*repository_, {checkout_.git_dir / "HEAD.lock",
                                        repository_->primary().git_dir / (request.branch.ref() + ".lock")});

@@ -117,11 +117,13 @@ void Repository::flush() {
 fs::path Repository::scratch_file() { return scratch_.path() / std::to_string(++scratch_count_); }
 
 sys::Finished Repository::try_git(const Checkout& checkout, Call call) const {
-  call.arguments.insert(call.arguments.begin(), "git");
+  std::vector<std::string> arguments{"git"};
+  for (auto& setting : call.settings) arguments.insert(arguments.end(), {"-c", std::move(setting)});
+  arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());
   if (!call.index.empty()) call.environment["GIT_INDEX_FILE"] = call.index.string();
   call.environment.insert(environment_.begin(), environment_.end());
-  return sys::run({std::move(call.arguments), checkout.folder, std::move(call.environment),
-                   std::move(call.input), child_guard_});
+  return sys::run({std::move(arguments), checkout.folder, std::move(call.environment), std::move(call.input),
+                   child_guard_});
 }
 
 std::string Repository::git(const Checkout& checkout, Call call) const {

@@ -118,19 +118,27 @@ std::vector<std::string> list_files(Repository& repository, const Checkout& chec
   return {paths.begin(), paths.end()};
 }
 
+std::vector<std::string> filter_ignored(const Repository& repository, const Checkout& checkout,
+                                        const std::vector<std::string>& paths) {
+  std::string spelled;
+  for (const auto& path : paths)
+    spelled.append("./").append(path) += '\0';  // so that none reads as a pathspec
+  const auto answer = repository.try_git(checkout, {{"check-ignore", "-z", "--stdin"}, spelled}).out;
+  std::vector<std::string> ignored;
+  for (const auto path : sys::split(answer, '\0'))
+    ignored.push_back(fs::path(path).lexically_normal().string());
+  return ignored;
+}
+
 std::vector<std::string> list_ignored_matching(const Repository& repository, const Checkout& checkout,
                                                const fs::path& file) {
   const auto matching = repository.git(
       checkout, {{"ls-files", "-z", "--others", "--ignored", "--exclude-from=" + file.string()}});
-  std::string candidates;
+  std::vector<std::string> candidates;
   for (const auto path : sys::split(matching, '\0')) {
-    if (!path.ends_with('/') && !is_ours(path)) candidates.append("./").append(path) += '\0';
+    if (!path.ends_with('/') && !is_ours(path)) candidates.emplace_back(path);
   }
-  const auto ignored = repository.try_git(checkout, {{"check-ignore", "-z", "--stdin"}, candidates}).out;
-  std::vector<std::string> paths;
-  for (const auto spelled : sys::split(ignored, '\0'))
-    paths.push_back(fs::path(spelled).lexically_normal().string());
-  return paths;
+  return filter_ignored(repository, checkout, candidates);
 }
 
 Scan scan(Repository& repository, const Checkout& checkout, Ignored ignored) {

@@ -26,14 +26,11 @@ class SmallIndex {
   }
 
   void git(const std::vector<std::string>& arguments, std::string input = "") {
-    Call call{{}, std::move(input), file_};
+    Call call{arguments, std::move(input), file_};
     // The first five keep the file in a form that libgit2 reads, and that needs no other file.
-    for (const char* setting : {"core.splitIndex=false", "index.sparse=false", "index.skipHash=false",
-                                "core.fsmonitor=false", "core.untrackedCache=false", "core.ignoreStat=false",
-                                "core.hooksPath=/dev/null", "checkout.workers=0"}) {
-      call.arguments.insert(call.arguments.end(), {"-c", setting});
-    }
-    call.arguments.insert(call.arguments.end(), arguments.begin(), arguments.end());
+    call.settings = {"core.splitIndex=false",    "index.sparse=false",        "index.skipHash=false",
+                     "core.fsmonitor=false",     "core.untrackedCache=false", "core.ignoreStat=false",
+                     "core.hooksPath=/dev/null", "checkout.workers=0"};
     repository_.git(checkout_, std::move(call));
     check(git_index_read(index_.get(), 1), "read a temporary index");
   }

@@ -55,7 +55,7 @@ class Attendance {
     options["--task"] = id_.text();
     return commands::execute_in(project_, command,
                                 {.values = std::move(options),
-                                 .caller = {.can_relay = false},
+                                 .caller = {.can_relay = false, .run_for = id_.text()},
                                  .progress = [&](const std::string& text) { log_.append(text); }});
   }
 
@@ -90,10 +90,8 @@ class Attendance {
     run_.turn_finished = false;
     save_run(project_, id_, run_);
     if (run_.failures > number_setting(project_.store().load_settings(), "work.retries")) {
-      const auto text = std::string_view(problem->what());
-      const auto headline = text.substr(0, text.find('\n'));
-      block(fmt::format("The agent has had {} {}. {}{}", run_.failures, run_.failures == 1 ? "try" : "tries",
-                        headline, sys::tail(text.substr(headline.size()), limits::block_reason / 2)));
+      block(fmt::format("The agent has had {} {}. {}", run_.failures, run_.failures == 1 ? "try" : "tries",
+                        problem->what()));
     }
   }
 
@@ -115,7 +113,7 @@ class Attendance {
     assignment.environment[engine::project_variable] = project_.root().string();
     assignment.environment[engine::task_variable] = id_.text();
     assignment.environment["CONTROL_ROOM_CONTINUE"] =
-        run_.report.empty() ? std::nullopt : std::optional<std::string>("1");
+        run_.has_reported() ? std::optional<std::string>("1") : std::nullopt;
     return assignment;
   }
 

@@ -95,8 +95,10 @@ Json message_for_need(engine::Project& project, const Json& need) {
 }
 
 Json message_for_notice(engine::Project& project, const Json& notice) {
-  static const std::map<std::string, const char*> wording{
-      {"review", "reached review"}, {"asks", "asked"}, {"blocked", "was blocked"}, {"landed", "has landed"}};
+  static const std::map<std::string, const char*> wording{{"review", "reached review"},
+                                                          {"asks", "was waiting for you"},
+                                                          {"blocked", "was blocked"},
+                                                          {"landed", "has landed"}};
   if (!notice.at("need").is_null()) return message_for_need(project, notice.at("need"));
   const auto event = text_at(notice, "event");
   return plain_message(

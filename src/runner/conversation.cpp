@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/titles.hpp"
 #include "control_room/engine/memory.hpp"
@@ -13,24 +14,34 @@ namespace {
 // Nobody is there to repeat what was dropped, so an agent's capsule is larger than a thread's.
 constexpr std::size_t capsule_bytes = 4 * engine::usual_capsule_bytes;
 
-// Models like to dress a line in Markdown.
-std::string_view undressed(std::string_view text) {
-  constexpr std::string_view dress = " \t*`";
-  text.remove_prefix(std::min(text.find_first_not_of(dress), text.size()));
-  return text.substr(0, text.find_last_not_of(dress) + 1);
+// Models like to wrap a line, or a part of it, in Markdown.
+std::string_view unwrapped(std::string_view text) {
+  text = sys::trim(text);
+  for (const std::string_view mark : {"**", "`"}) {
+    const bool wraps = text.size() >= 2 * mark.size() && text.starts_with(mark) &&
+                       text.find(mark, mark.size()) == text.size() - mark.size();
+    if (wraps) text = text.substr(mark.size(), text.size() - 2 * mark.size());
+  }
+  return text;
 }
 
 std::optional<std::string_view> find_subject(std::string_view line) {
-  constexpr std::string_view label = "subject:";
-  line = undressed(line);
-  return sys::ascii_lower(line.substr(0, label.size())) == label
-             ? std::optional(undressed(line.substr(label.size())))
-             : std::nullopt;
+  line = unwrapped(line);
+  for (const std::string_view label : {"subject:", "**subject:**", "**subject**:"}) {
+    if (sys::ascii_lower(line.substr(0, label.size())) == label) return unwrapped(line.substr(label.size()));
+  }
+  return std::nullopt;
+}
+
+bool fits(const std::string& text, std::size_t limit) {
+  return sys::decode_utf8(text).value().size() <= limit;
 }
 
 // Empty if a review would refuse it.
 std::string as_subject(const Task& task, std::string_view text) {
-  auto subject = as_stored_text(sys::printable(sys::trim(text.substr(0, text.find('\n')))), limits::subject);
+  auto subject = sys::printable(sys::trim(text.substr(0, text.find('\n'))));
+  if (!fits(subject, limits::subject))
+    subject = sys::shorten(subject, limits::subject - std::string_view("...").size());
   const bool repeats_name =
       sys::ascii_lower(subject) == sys::ascii_lower(task.name) || without_title_prefix(subject) != subject;
   return repeats_name ? "" : subject;
@@ -57,14 +68,12 @@ std::string write_prompt(engine::Project& project, const Task& task, const RunRe
 }
 
 void read_report(engine::Project& project, const Task& task, std::string_view answer, RunRecord& run) {
-  std::string report;
+  auto report = sys::without_styling(answer);
   std::string proposed;
-  for (const auto line : sys::split(answer, '\n')) {
-    if (const auto subject = find_subject(sys::trim(line))) {
-      proposed = *subject;
-    } else {
-      report.append(line) += '\n';
-    }
+  const auto lines = sys::split(report, '\n');
+  if (const auto last = std::find_if(lines.rbegin(), lines.rend(), find_subject); last != lines.rend()) {
+    proposed = find_subject(*last).value();
+    report.erase(static_cast<std::size_t>(last->data() - report.data()), last->size() + 1);
   }
   run.report = as_stored_text(report, limits::text);
   const auto goal = field_text(project.store().load_notes(task.id).card, "goal");
@@ -74,12 +83,10 @@ void read_report(engine::Project& project, const Task& task, std::string_view an
 }
 
 std::string as_stored_text(std::string_view output, std::size_t limit) {
-  std::string text(sys::trim(output));
-  std::erase(text, '\r');
-  text = sys::printable(text, sys::Layout::Lines);
-  return sys::decode_utf8(text).value().size() <= limit
-             ? text
-             : sys::shorten(text, limit - std::string_view("...").size());
+  const auto text = sys::printable(sys::trim(sys::without_styling(output)), sys::Layout::Lines);
+  // The beginning says what happened, and the end how it came out.
+  const auto half = limit / 2 - std::string_view("...\n").size();
+  return fits(text, limit) ? text : sys::shorten(text, half) + "\n" + sys::tail(text, half);
 }
 
 }  // namespace control_room::runner

@@ -13,6 +13,8 @@ struct RunRecord {
   std::string problem;         // for the next turn to put right
   std::string report;
   std::string subject;
+
+  [[nodiscard]] bool has_reported() const { return !subject.empty(); }
 };
 
 RunRecord load_run(engine::Project& project, TaskId task);

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include <mutex>
 #include "control_room/sys/text.hpp"
 
 namespace control_room::sys {
@@ -16,6 +17,9 @@ std::unique_ptr<spdlog::logger>& logger() {
   return instance;
 }
 
+std::mutex activity_mutex;
+std::string noted_activity;
+
 }  // namespace
 
 void enable_diagnostics() {
@@ -26,6 +30,16 @@ void enable_diagnostics() {
 
 void diagnose(std::string_view topic, std::string_view detail) {
   if (logger()) logger()->info("{}: {}", topic, printable(detail));
+}
+
+void note_activity(std::string_view activity) {
+  const std::scoped_lock lock(activity_mutex);
+  noted_activity = activity;
+}
+
+std::string current_activity() {
+  const std::scoped_lock lock(activity_mutex);
+  return noted_activity;
 }
 
 }  // namespace control_room::sys

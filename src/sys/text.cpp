@@ -141,4 +141,18 @@ std::string tail(std::string_view text, std::size_t most_bytes) {
   return std::string(text);
 }
 
+std::string without_styling(std::string_view text) {
+  constexpr std::size_t longest_sequence = 512;
+  std::string plain;
+  while (!text.empty()) {
+    const auto window = text.substr(0, longest_sequence);
+    auto end = std::string_view::npos;
+    if (window.starts_with("\x1b[")) end = window.find_first_not_of("0123456789;:<=>? ", 2);
+    if (window.starts_with("\x1b]")) end = window.find_first_of("\a\\", 2);
+    if (end == std::string_view::npos && text.front() != '\r') plain += text.front();
+    text.remove_prefix(end == std::string_view::npos ? 1 : end + 1);
+  }
+  return plain;
+}
+
 }  // namespace control_room::sys

@@ -26,4 +26,7 @@ struct LatestTurn {
 
 LatestTurn read_latest_turn(AppServer& server, const std::string& thread);
 
+// Those of its first fifty turns.
+std::vector<std::string> read_user_messages(AppServer& server, const std::string& thread);
+
 }  // namespace control_room::agents

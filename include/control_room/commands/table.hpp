@@ -109,6 +109,7 @@ const Command* find_command(std::string_view name);
 bool is_remote(const Command& command);
 // The options that every command takes.
 const std::vector<Option>& common_options();
+std::vector<Option> with_common_options(const Command& command);
 
 // Checks who is calling, then runs the handler. Refusals are thrown as Error.
 Reply execute(const Command& command, const Invocation& invocation);

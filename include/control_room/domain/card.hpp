@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <array>
 #include "control_room/domain/notes.hpp"
 
 namespace control_room {
@@ -14,6 +15,11 @@ namespace control_room {
 bool matches_glob(std::string_view glob, std::string_view path);
 std::string require_glob(std::string_view label, std::string_view glob);
 
+// Its lists, each with what people read it as, the most binding first.
+inline constexpr std::array<std::pair<const char*, const char*>, 4> card_lists{{{"forbid", "Never change"},
+                                                                                {"allow", "Change only"},
+                                                                                {"doneWhen", "Done when"},
+                                                                                {"read", "Read first"}}};
 // A card's lists are stored one item to a line.
 std::vector<std::string> card_list(const Fields& card, std::string_view key);
 

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,8 @@ namespace control_room {
 using Settings = std::map<std::string, std::string>;
 
 void require_setting_name(const std::string& name);
+// Those that are set, and those that need no NAME.
+std::set<std::string> list_setting_names(const Settings& settings);
 // The value as it is stored.
 std::string require_setting_value(const std::string& name, const std::string& value);
 

@@ -1,4 +1,4 @@
-// The skill and the manual, as they were when this binary was built.
+// The skill, the manual and the completion scripts, as they were when this binary was built.
 #pragma once
 
 #include <span>

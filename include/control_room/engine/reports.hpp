@@ -15,6 +15,8 @@ Json describe_state_counts(Project& project);
 Json describe_packet(Project& project, const Task& task);
 // Null if it has none.
 Json describe_card(Project& project, const Task& task);
+// Whether the task's context says anything that its brief's instruction does not.
+bool has_more_than_brief(Project& project, const Task& task);
 Json describe_brief(Project& project, const Task& task);
 Json describe_title(const Task& task);
 Json describe_error(const Error& error);

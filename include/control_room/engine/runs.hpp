@@ -11,6 +11,9 @@ namespace control_room::engine {
 inline constexpr const char* project_variable = "CONTROL_ROOM_PROJECT_ROOT";
 inline constexpr const char* task_variable = "CONTROL_ROOM_TASK";
 
+// In place of a task, for an independent reviewer. It gets nothing from us, since it must not see the
+// worker's notes.
+inline constexpr const char* reviewer_task = "reviewer";
 // Set by the board and the bot for the commands that they run for a user who is elsewhere.
 inline constexpr const char* channel_variable = "CONTROL_ROOM_CHANNEL";
 

@@ -26,6 +26,7 @@ struct Call {
   std::string input;
   fs::path index;  // a private index file, in place of the checkout's
   sys::Environment environment;
+  std::vector<std::string> settings;  // each as name=value, for this call alone
 };
 
 class Repository {

@@ -34,6 +34,9 @@ Scan finish_scan(Repository& repository, const Checkout& checkout, const Status&
 // The files, tracked or not, that match any of `globs` and are not ignored.
 std::vector<std::string> list_files(Repository& repository, const Checkout& checkout,
                                     const std::vector<std::string>& globs);
+// Those of `paths` that the checkout ignores. They need not exist.
+std::vector<std::string> filter_ignored(const Repository& repository, const Checkout& checkout,
+                                        const std::vector<std::string>& paths);
 // The ignored files that the patterns in `file` also match.
 std::vector<std::string> list_ignored_matching(const Repository& repository, const Checkout& checkout,
                                                const fs::path& file);

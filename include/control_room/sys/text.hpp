@@ -17,6 +17,8 @@ std::optional<std::u32string> decode_utf8(std::string_view text);
 bool is_unsafe_to_show(char32_t character, Layout layout);
 // Spells unsafe characters and stray bytes as escapes, so that a terminal shows them instead of obeying.
 std::string printable(std::string_view text, Layout layout = Layout::OneLine);
+// A program's output without its colours, window titles and carriage returns.
+std::string without_styling(std::string_view text);
 // Terminal columns: two for CJK and emoji, none for combining marks.
 std::size_t display_width(std::string_view text);
 

@@ -1,0 +1,127 @@
+#include "manual.hpp"
+
+#include <fmt/format.h>
+
+#include "context.hpp"
+#include "control_room/sys/text.hpp"
+
+namespace control_room::commands {
+namespace {
+
+// How one format writes each part of the reference.
+struct Format {
+  std::string (*heading)(std::string_view text);
+  std::string (*command)(const Command& command);
+  std::string (*option)(const Option& option);
+  std::string (*examples)(const std::vector<std::string>& lines);
+};
+
+std::string list_commands(const Format& format) {
+  auto text = format.heading("Options for every command");
+  for (const auto& option : common_options()) text += format.option(option);
+  for (const auto& [group, heading] : chapters) {
+    text += format.heading(heading);
+    for (const auto& command : command_table()) {
+      if (command.group != group) continue;
+      text += format.command(command);
+      for (const auto& option : command.options) {
+        // The opening says once how a task is named.
+        if (option.help != task_argument.help && option.help != task_option.help)
+          text += format.option(option);
+      }
+      if (!command.examples.empty()) text += format.examples(command.examples);
+    }
+  }
+  return text;
+}
+
+constexpr const char* on_naming_tasks =
+    "TASK is T0003, t3 or 3, and may also be given with --task. Left out, it is the task of the calling "
+    "Codex thread, or "
+    "the one whose workspace holds the current folder.";
+
+constexpr Format markdown{
+    [](std::string_view text) { return fmt::format("\n## {}\n\n", text); },
+    [](const Command& command) {
+      return fmt::format("\n### {}\n\n`{}`\n\n{}.\n\n", command.name, usage_of(command), command.summary);
+    },
+    [](const Option& option) { return fmt::format("- `{}`: {}\n", spell(option), option.help); },
+    [](const std::vector<std::string>& lines) {
+      return "\n```sh\ncontrol-room " + sys::join(lines, "\ncontrol-room ") + "\n```\n";
+    }};
+
+std::string roff(std::string_view text) {
+  static const std::map<char, const char*> escapes{
+      {'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'`', "\\(ga"}};
+  std::string escaped;
+  for (const char letter : text)
+    escaped += escapes.contains(letter) ? escapes.at(letter) : std::string(1, letter);
+  return escaped;
+}
+
+constexpr Format man{[](std::string_view text) { return fmt::format(".SH \"{}\"\n", roff(text)); },
+                     [](const Command& command) {
+                       return fmt::format(".SS {}\n\\fB{}\\fR\n.PP\n{}.\n", roff(command.name),
+                                          roff(usage_of(command)), roff(command.summary));
+                     },
+                     [](const Option& option) {
+                       return fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff(spell(option)), roff(option.help));
+                     },
+                     [](const std::vector<std::string>& lines) {
+                       return ".IP\n" + roff("control-room " + sys::join(lines, "\n.br\ncontrol-room ")) +
+                              "\n";
+                     }};
+
+constexpr const char* man_ending = R"roff(.SH "Exit status"
+0 if it was done, 1 if it was refused or failed, and 2 for bad usage.
+.SH Environment
+.TP
+.B CODEX_HOME
+Where the skill and every project's state are kept; ~/.codex by default.
+.TP
+.B CONTROL_ROOM_TOKEN
+The board's token, in place of a random one.
+.TP
+.B CONTROL_ROOM_TELEGRAM_TOKEN
+The Telegram bot's token.
+.TP
+.B NO_COLOR
+Turns colour off.
+.SH "See also"
+The rest of the manual is in share/doc/control\-room/references, beside this page's folder.
+)roff";
+
+}  // namespace
+
+std::string spell(const Option& option) {
+  if (option.is_argument() || option.value.empty()) return std::string(option.name);
+  return fmt::format("{}{} {}", option.name == "--commit-message" ? "-m, " : "", option.name, option.value);
+}
+
+std::string usage_of(const Command& command) {
+  auto text = "control-room " + std::string(command.name);
+  for (const auto& option : command.options) {
+    const auto word = option.is_argument() ? std::string(option.name) + (option.repeats ? "..." : "")
+                                           : fmt::format("{} {}", option.name, option.value);
+    if (option.required || option.is_argument()) text += option.required ? " " + word : " [" + word + "]";
+  }
+  return text + " [options]";
+}
+
+std::string write_reference() {
+  auto text = fmt::format("# Commands\n\n`control-room help --markdown` writes this page.\n\n{}\n{}",
+                          on_naming_tasks, list_commands(markdown));
+  for (auto at = text.find("\n\n\n"); at != std::string::npos; at = text.find("\n\n\n", at))
+    text.erase(at, 1);
+  return std::string(sys::trim(text)) + "\n";
+}
+
+std::string write_man_page() {
+  return fmt::format(
+      ".TH CONTROL\\-ROOM 1 \"\" \"ControlRoom {}\"\n.nh\n.ad l\n.SH NAME\ncontrol\\-room \\- {}\n.SH "
+      "SYNOPSIS\n"
+      "\\fBcontrol\\-room\\fR COMMAND [options]\n.PP\n{}\n{}{}",
+      CONTROL_ROOM_VERSION, tagline, roff(on_naming_tasks), list_commands(man), man_ending);
+}
+
+}  // namespace control_room::commands
