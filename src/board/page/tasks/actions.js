@@ -1,0 +1,100 @@
+// What can be done to a task. Which of these apply in which state is the server's to say.
+/** @import { CommandReply, Task } from '../core/types.js' */
+/** @import { IconName } from '../ui/icons.js' */
+/** @import { MenuItem } from '../ui/menu.js' */
+import { readCommands } from '../core/queries.js';
+import { openTask } from '../panel/open.js';
+import { openMenu } from '../ui/menu.js';
+import { notify, perform } from '../ui/notices.js';
+import { listPaths } from '../ui/text.js';
+import { askToBlock, askToCancel, askToDepend, askToRework } from './prompts.js';
+import { lookOf, readTasks, stageOf } from './stages.js';
+
+/**
+ * @typedef {object} Action
+ * @property {string} command
+ * @property {string} label
+ * @property {IconName} icon
+ * @property {string} [stage] Where it takes the task.
+ * @property {boolean} [offered] False where the command is valid but of no use.
+ * @property {() => Promise<CommandReply | null> | void} act
+ */
+
+/** @param {CommandReply} reply */
+function whereItIs({ task }) {
+  if (!task) return 'Done.';
+  if (task.queuedPosition) return `${task.taskId} is number ${task.queuedPosition} in the queue.`;
+  return `${task.taskId} is now in ${lookOf(task.state).name}.`;
+}
+
+/** @param {string} command @param {Task} task @param {object} [options] @param {string} [success] */
+export async function change(command, { taskId }, options, success) {
+  const reply = await perform(command, { task: taskId, ...options }, success ?? whereItIs);
+  const conflicts = reply?.result?.conflicts;
+  if (conflicts?.length) notify('warning', `${taskId} has conflicts to settle in ${listPaths(conflicts)}.`);
+  return reply;
+}
+
+/** A blocked task can take only the ways out that the state it came from has. @param {string} command @param {Task} task */
+export function applies(command, { state, blockedFromState }) {
+  const states = readCommands().data?.commands.find(({ name }) => name === command)?.states ?? [];
+  return states.includes(state) && (command === 'resume' || states.includes(blockedFromState ?? state));
+}
+
+/** The first action that leads to a stage is the one that a drop there takes. @param {Task} task @returns {Action[]} */
+export function transitionsOf(task) {
+  const { state, taskId } = task;
+  const resumesTo = task.blockedFromState ? stageOf(task.blockedFromState).id : undefined;
+  /** @type {Action[]} */
+  const all = [
+    { command: 'approve', label: 'Review and approve…', icon: 'done', stage: 'done', offered: state === 'REVIEW', act: () => openTask(taskId, 'changes') },
+    { command: 'resume', label: 'Resume', icon: 'running', stage: resumesTo, act: () => change('resume', task) },
+    { command: 'enqueue', label: 'Enqueue', icon: 'queued', stage: 'queued', act: () => change('enqueue', task) },
+    { command: 'run', label: 'Run in a worktree', icon: 'running', stage: 'running', act: () => change('run', task, { isolated: true }) },
+    { command: 'run', label: 'Run in the shared checkout', icon: 'running', stage: 'running', offered: !task.agent, act: () => change('run', task) },
+    { command: 'review', label: 'Send to review', icon: 'review', stage: 'review', act: () => change('review', task) },
+    { command: 'rework', label: 'Request changes…', icon: 'running', stage: 'running', act: () => askToRework(task) },
+    { command: 'plan', label: 'Return to planning', icon: 'planning', stage: 'planning', act: () => change('plan', task) },
+    { command: 'reopen', label: 'Reopen', icon: 'planning', stage: 'planning', act: () => change('reopen', task) },
+    { command: 'block', label: 'Block…', icon: 'blocked', stage: 'blocked', act: () => askToBlock(task) },
+  ];
+  return all.filter(({ command, stage, offered }) => offered !== false && stage !== stageOf(state).id && applies(command, task));
+}
+
+/** @param {Task} task */
+export const runChecks = (task) => change('check', task, {}, `${task.taskId} passed its checks.`);
+
+/** @param {Task} task @returns {(MenuItem | false)[]} */
+function placings(task) {
+  if (!applies('move', task)) return [];
+  const queued = [...readTasks().values()].filter(({ state }) => state === task.state);
+  const at = queued.findIndex(({ taskId }) => taskId === task.taskId);
+  return [
+    at > 1 && { label: 'Move first', icon: 'first', act: () => change('move', task, { first: true }) },
+    at > 0 && { label: 'Move up', icon: 'up', act: () => change('move', task, { before: queued[at - 1].taskId }) },
+    at < queued.length - 1 && { label: 'Move down', icon: 'lower', act: () => change('move', task, { after: queued[at + 1].taskId }) },
+  ];
+}
+
+/** @param {Task} task @returns {MenuItem[][]} */
+function menuOf(task) {
+  const atWork = applies('sync', task);
+  /** @type {(MenuItem | false)[][]} */
+  const groups = [
+    transitionsOf(task),
+    placings(task),
+    [
+      applies('depend', task) && { label: 'Depend on…', icon: 'graph', act: () => askToDepend(task) },
+      atWork && { label: 'Run the checks', icon: 'terminal', act: () => runChecks(task) },
+      atWork && { label: 'Sync with the base', icon: 'sync', act: () => change('sync', task, {}, `${task.taskId} is on the latest base.`) },
+      { label: 'Show its timeline', icon: 'clock', act: () => openTask(task.taskId, 'timeline') },
+    ],
+    [task.state !== 'CANCELED' && applies('cancel', task) && { label: 'Cancel task…', icon: 'canceled', danger: true, act: () => askToCancel(task) }],
+  ];
+  return groups.map((items) => items.filter((item) => item !== false));
+}
+
+/** @param {Event} event @param {Task} task */
+export function openTaskMenu(event, task) {
+  openMenu(event, `${task.taskId} ${task.semanticName}`, () => menuOf(readTasks().get(task.taskId) ?? task));
+}

@@ -1,0 +1,127 @@
+// What a task needs from the user, and the controls that give it. The inbox and the panel share these.
+/** @import { Child } from '../core/dom.js' */
+/** @import { Need, Task } from '../core/types.js' */
+/** @import { IconName } from '../ui/icons.js' */
+import { isPending } from '../core/commands.js';
+import { h } from '../core/dom.js';
+import { readDiff, readInbox, readStatus } from '../core/queries.js';
+import { openTask } from '../panel/open.js';
+import { badge, button, callout, facts } from '../ui/controls.js';
+import { discardDrafts, draft, form, setDraft, textArea, textInput } from '../ui/fields.js';
+import { icon, spinner } from '../ui/icons.js';
+import { perform } from '../ui/notices.js';
+import { moment, plainPath, revealed, withCode } from '../ui/text.js';
+import { change } from './actions.js';
+import { askToCancel } from './prompts.js';
+
+/** @type {Record<Need['need'], [tone: string, icon: IconName, label: string]>} */
+const looks = {
+  review: ['review', 'review', 'Ready for review'],
+  answer: ['accent', 'question', 'Asks you'],
+  permission: ['warning', 'shield', 'Needs permission'],
+  unblock: ['blocked', 'blocked', 'Blocked'],
+};
+
+/** @param {Task} task */
+export const needOf = ({ taskId }) => readInbox().data?.inbox.find(({ task }) => task.taskId === taskId);
+
+/** @param {Need} need */
+export function needBadge({ need }) {
+  const [tone, name, label] = looks[need];
+  return badge(tone, icon(name), label);
+}
+
+/** @param {Need} need @returns {Child} */
+export function needText({ need, text, request }) {
+  if (request) {
+    return [
+      h('pre.request', {}, revealed(request.text)),
+      facts([
+        ['Wants to', request.kind === 'command' ? 'Run this command' : 'Change these files'],
+        ['Reason', request.reason && revealed(request.reason)],
+        ['Folder', request.folder && h('code', {}, plainPath(request.folder))],
+        ['Expires', moment(request.expiresAt)],
+      ]),
+    ];
+  }
+  if (text) return h('p.prose', {}, withCode(text));
+  return need === 'answer' && h('p.muted', {}, 'Its question is in its thread.');
+}
+
+/** @param {Task} task @param {{label: string, submit: string, success: string}} words @param {Child} [otherButton] */
+function composer(task, words, otherButton) {
+  const name = `${task.taskId}/summary`;
+  const busy = isPending(task.taskId, 'rework');
+  const submit = async () => {
+    if (await change('rework', task, { summary: draft(name) }, words.success)) discardDrafts(name);
+  };
+  return form('form.response.composer', submit,
+    textArea(name, { required: true, rows: 2, 'aria-label': words.label, placeholder: words.label }),
+    h('div.buttons', {}, otherButton, h('button.button.primary', { 'aria-disabled': busy }, busy && spinner(), words.submit)));
+}
+
+/** @param {Need} need */
+function approval({ task, commitMessage, problem }) {
+  const { taskId } = task;
+  const diff = readDiff(task);
+  const shownTree = diff.data?.tree;
+  const base = readStatus().data?.baseBranch ?? 'the base';
+  const busy = isPending(taskId, 'approve');
+  const disabled = !shownTree || diff.newer !== undefined;
+
+  /** @param {MouseEvent} event @param {boolean} pause */
+  async function approve(event, pause) {
+    if (!(/** @type {HTMLButtonElement} */ (event.currentTarget).form?.reportValidity())) return;
+    const options = { task: taskId, tree: shownTree, 'commit-message': draft(`${taskId}/message`, commitMessage ?? ''), ...(pause && { pause }) };
+    if (await perform('approve', options, `${taskId} landed on ${base}${pause ? ', and is paused' : ''}.`)) discardDrafts(`${taskId}/`);
+  }
+
+  /** @param {MouseEvent} event */
+  function compose(event) {
+    const holder = /** @type {HTMLElement} */ (event.currentTarget).closest('form')?.parentElement;
+    setDraft(`${taskId}/summary-open`, 'open');
+    queueMicrotask(() => holder?.querySelector('textarea')?.focus());
+  }
+
+  function showNewer() {
+    diff.acceptNewer();
+    openTask(taskId, 'changes');
+  }
+
+  // Enter in the message does nothing: landing takes a press of its own button.
+  return form('form.response', () => {},
+    diff.newer
+      ? callout('warning', 'Its files have changed since this was shown.', button('Show the latest', showNewer))
+      : problem && callout('danger', ['The last approval came back. ', withCode(problem)]),
+    h('label.commit-message', {},
+      icon('commit'),
+      textInput(`${taskId}/message`, { required: true, 'aria-label': 'Commit message', placeholder: 'Commit message' }, commitMessage ?? '')),
+    h('div.buttons', {},
+      button('Request changes', compose),
+      button('Approve and pause', (event) => approve(event, true), { disabled }),
+      button('Approve', (event) => approve(event, false), { class: 'primary', busy, disabled })));
+}
+
+/** @param {Need} need @returns {Child} */
+export function needControls(need) {
+  const { task, request } = need;
+  const { taskId } = task;
+  const busy = isPending(taskId);
+  if (request) {
+    const options = { task: taskId, request: request.requestId };
+    return h('div.response', { key: request.requestId }, h('div.buttons', {},
+      button('Decline', () => perform('permit', { ...options, decline: true }, `Declined ${taskId}’s request.`)),
+      button('Allow', () => perform('permit', options, `Allowed ${taskId}’s request.`), { class: 'primary', busy })));
+  }
+  if (need.need === 'unblock') {
+    return h('div.response', {}, h('div.buttons', {},
+      button('Cancel task…', () => askToCancel(task)),
+      button('Resume', () => change('resume', task), { class: 'primary', busy })));
+  }
+  if (need.need === 'answer') return composer(task, { label: 'Your answer', submit: 'Send answer', success: `${taskId} has your answer.` });
+  // Read even while the composer is open, so that the tree on screen stays the one held.
+  const controls = approval(need);
+  if (!draft(`${taskId}/summary-open`)) return controls;
+  return composer(task, { label: 'What must change?', submit: 'Send request', success: `${taskId} is back at work, with your request.` },
+    button('Back', () => discardDrafts(`${taskId}/summary-open`)));
+}
