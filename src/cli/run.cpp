@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cstdio>
 
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
 #include "control_room/engine/reports.hpp"
 #include "control_room/engine/runs.hpp"
 #include "control_room/git/repository.hpp"
@@ -102,8 +105,9 @@ class Run {
     call_.narrate = [this](const std::string& line) { tell(line + "\n"); };
     call_.emit = [this](const Json& body) {
       const bool redraws = call_.has("--watch") && !json_ && describe_screen().terminal;
-      if (!print(stdout, (redraws ? clear_screen : "") + describe({body})))
-        throw Error::from_errno("write", "the output");
+      if (print(stdout, (redraws ? clear_screen : "") + describe({body}))) return;
+      if (errno == EPIPE) std::_Exit(128 + SIGPIPE);  // as any filter ends when its reader has had enough
+      throw Error::from_errno("write", "the output");
     };
     if (isatty(STDERR_FILENO) != 0)
       call_.progress = [this](const std::string& text) { tell(sys::without_styling(text)); };

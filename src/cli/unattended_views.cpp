@@ -24,7 +24,8 @@ void show_need(Page& page, const Json& need, const std::string& prefix) {
       {"answer", {"asks", "Answer in its thread, or with `control-room rework {0} --summary TEXT`"}},
       {"permission",
        {"asks for permission", "`control-room permit {0} --request {1}` allows it; add --decline to say no"}},
-      {"unblock", {"is blocked", "`control-room resume {0}` goes on with it"}}};
+      {"unblock",
+       {"is blocked", "`control-room resume {0}` goes on with it, or `rework {0} --summary TEXT`"}}};
   const auto& task = member(need, "task");
   const auto& request = member(need, "request");
   const auto& [what, advice] = wording.at(text_at(need, "need"));
@@ -74,9 +75,9 @@ void show_schedules(Page& page, const Json& body) {
 
 void show_news(Page& page, const Json& news) {
   static const std::map<std::string, const char*> wording{
-      {"started", "is with its agent"}, {"scheduled", "was added by its schedule"},
-      {"review", "reached review"},     {"asks", "was waiting for you"},
-      {"blocked", "was blocked"},       {"landed", "has landed"}};
+      {"started", "is starting"},   {"scheduled", "was added by its schedule"},
+      {"review", "reached review"}, {"asks", "was waiting for you"},
+      {"blocked", "was blocked"},   {"landed", "has landed"}};
   const auto time = local_time(news, "createdAt") + "  ";
   if (member(news, "need").is_object()) return show_need(page, member(news, "need"), time);
   const auto& task = member(news, "task");

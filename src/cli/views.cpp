@@ -149,7 +149,8 @@ void show_settings(Page& page, const Json& body) {
 std::string render(View view, const commands::Reply& reply, Screen screen) {
   Page page(screen);
   const auto& body = reply.body;
-  if (body.contains("output")) return sys::printable(text_at(body, "output"), sys::Layout::Lines);
+  if (view == View::Log && body.contains("output"))
+    return sys::printable(text_at(body, "output"), sys::Layout::Lines);
   switch (view) {
       // clang-format off
     case View::Json:         return to_text(body) + "\n";

@@ -19,8 +19,10 @@ void send(Project& project, const std::string& command, const Json& notice) {
   constexpr std::chrono::seconds patience{60};
   constexpr std::size_t complaint_bytes = 600;
   std::string output;
+  auto environment = git::neutral_environment();
+  environment[engine::project_variable] = project.root().string();
   const auto status = sys::run_with_deadline(
-      {{"sh", "-c", command}, project.root(), git::neutral_environment(), to_text(notice) + "\n"}, patience,
+      {{"sh", "-c", command}, project.root(), std::move(environment), to_text(notice) + "\n"}, patience,
       [&](std::string_view text) { output = sys::tail(output.append(text), complaint_bytes); });
   if (status == 0) return;
   throw Error("NOTIFY_FAILED",

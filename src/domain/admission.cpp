@@ -84,6 +84,8 @@ void admit(Records& records, const Event& event) {
   check_state(task, spec_of(event.kind));
   check_other_tasks(records, event);
   check_subject(task, event);
+  if (event.kind == EventKind::Rework && task.state == Blocked && !event.payload.contains("summary"))
+    throw Error("WRONG_STATE", task.id.text() + " is BLOCKED, so `rework` needs --summary.", next_step(task));
   if (event.kind == EventKind::Model) check_model(records, event);
 }
 

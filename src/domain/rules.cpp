@@ -227,7 +227,11 @@ class Transition {
   }
 
   std::string_view rework() {
-    const auto action = task_.state == Running ? "REWORK_ALREADY_STARTED" : become(Running, "REWORK_STARTED");
+    const bool was_blocked = task_.state == Blocked;
+    if (was_blocked) resume();
+    if (task_.state == Queued) return "RESUMED";  // it reads the text when it starts
+    const auto action =
+        task_.state == Running && !was_blocked ? "REWORK_ALREADY_STARTED" : become(Running, "REWORK_STARTED");
     if (action == "REWORK_STARTED") forget_review();
     if (has("summary") && !facts_.from_own_thread) {
       task_.awaiting_user = false;  // the text is also the answer to any question

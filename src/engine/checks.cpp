@@ -163,7 +163,8 @@ Json run_trial(Project& project, const Trial& trial, const sys::FileLock& landin
     if (has_passed(project, trial.tree, check)) continue;
     const bool last = &check == &checks.back();
     if (!last && !witness) witness.emplace(project, trial.folder);
-    const auto run = run_user_command(project, check, trial.folder, landing_lock.child_guard(), progress);
+    const auto run = run_user_command(project, check, trial.folder, landing_lock.child_guard(), progress,
+                                      [&] { return project.store().require_task(trial.task).is_at_work(); });
     save_run(project, trial, check, run, results.back());
     if (!run.passed || last || witness->saw_a_rewrite()) break;
   }

@@ -25,7 +25,9 @@ ProjectList list_projects(const fs::path& state_root) {
       if (auto project = find_project_by_id(state_root, folder.path().filename().string()))
         list.projects.push_back(std::move(*project));
     } catch (const std::exception& failure) {
-      list.problems.push_back(folder.path().string() + ": " + Error::from(failure).message_and_hint());
+      const auto root = store::Store::peek_root(database_in(folder));
+      list.problems.push_back((root.empty() ? folder.path() : root).string() + ": " +
+                              Error::from(failure).message_and_hint());
     }
   }
   std::sort(list.projects.begin(), list.projects.end(),

@@ -20,6 +20,9 @@ class Waits {
   explicit Waits(Project& project) : project_(project) {}
 
   std::string explain(const Task& task) {
+    if (task.state == TaskState::Running && !task.agent.empty() && !task.awaiting_user &&
+        !is_leased(project_, task.id))
+      return explain_runner();
     if (task.state != TaskState::Queued) return "";
     std::vector<std::string> unmet;
     for (const auto& dependency : project_.store().load_unmet_dependencies(task)) {
@@ -28,10 +31,7 @@ class Waits {
     }
     if (!unmet.empty()) return "depends on " + sys::join(unmet, ", ");
     if (task.duty == Duty::Start) return task.obstacle;
-    if (!task.agent.empty()) {
-      if (!has_runner_) has_runner_ = has_runner(project_);
-      return *has_runner_ ? "a free slot for its agent" : "`control-room work`, which is not running";
-    }
+    if (!task.agent.empty()) return explain_runner();
     if (!occupant_) {
       const auto occupant = project_.store().find_checkout_occupant();
       occupant_ = occupant ? occupant->id.text() : "";
@@ -41,6 +41,11 @@ class Waits {
   }
 
  private:
+  std::string explain_runner() {
+    if (!has_runner_) has_runner_ = has_runner(project_);
+    return *has_runner_ ? "a free slot for its agent" : "`control-room work`, which is not running";
+  }
+
   Project& project_;
   std::optional<std::string> occupant_;
   std::optional<bool> has_runner_;

@@ -118,7 +118,8 @@ void note_turn_in_progress(Project& project, const store::LogEntry& entry, const
   if (!turn || !turn->open || !task.has_workspace) return;
   if (action == "CANCELED" || action == "BLOCKED") turn->must_end = entry.caller != task.thread_id;
   // Canceling again is the way out if Codex never reports the turn's end.
-  if (action == "RESUMED" || action == "CANCELLATION_ALREADY_RECORDED") turn->must_end = false;
+  if (action == "RESUMED" || action == "REWORK_STARTED" || action == "CANCELLATION_ALREADY_RECORDED")
+    turn->must_end = false;
   project.store().save_turn(task.thread_id, *turn);
 }
 

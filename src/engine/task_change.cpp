@@ -73,6 +73,8 @@ Json describe_reviewed_files(Project& project, const Task& task, bool includes_p
       {"openConflicts", describe_paths(list_open_conflicts(repository, checkout, record, snapshot.tree))}};
 }
 
+void require_steady(Project& project, const Task& task) { require_steady_workspace(project, task); }
+
 TaskDiff diff_task(Project& project, const Task& task, DiffForm form) {
   const bool finished = task.state == TaskState::Done || task.state == TaskState::Paused;
   if (finished && task.landed_commit.empty()) return {task.base_commit};

@@ -24,7 +24,7 @@ std::string CommandRun::describe_failure() const {
 }
 
 CommandRun run_user_command(Project& project, const Check& command, const fs::path& folder, int child_guard,
-                            const Progress& progress) {
+                            const Progress& progress, const std::function<bool()>& is_wanted) {
   auto environment = git::neutral_environment();
   // It must not act as the thread that asked, nor wait for a lock that we hold.
   environment.merge(without_caller());
@@ -40,12 +40,13 @@ CommandRun run_user_command(Project& project, const Check& command, const fs::pa
   const auto start = std::chrono::steady_clock::now();
   const auto status =
       sys::run_with_deadline({{"sh", "-c", command.command}, folder, std::move(environment), "", child_guard},
-                             command.timeout, keep);
+                             command.timeout, keep, is_wanted);
   run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   run.log = sys::tail(run.log, log_bytes);
   run.passed = status == 0;
   run.ending = status ? fmt::format("exited with status {}", *status)
                       : fmt::format("timed out after {} s", command.timeout.count());
+  if (!status && is_wanted && !is_wanted()) run.ending = "was stopped with its task";
   return run;
 }
 

@@ -19,6 +19,6 @@ struct CommandRun {
 };
 
 CommandRun run_user_command(Project& project, const Check& command, const fs::path& folder, int child_guard,
-                            const Progress& progress);
+                            const Progress& progress, const std::function<bool()>& is_wanted = {});
 
 }  // namespace control_room::engine

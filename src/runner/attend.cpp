@@ -121,6 +121,8 @@ class Attendance {
     const auto settings = project_.store().load_settings();
     const auto command = require_agent_command(settings, task().agent);
     run_.requests_heard = engine::load_change_requests(project_, id_).size();
+    if (const auto problem = run_.turns > 0 && run_.problem.empty() ? inspect() : std::nullopt)
+      run_.problem = problem->message_and_hint();
     const auto assignment = assign();
     run_.turn_finished = false;
     log_.append(fmt::format("\n--- Turn {}, {} ---\n", ++run_.turns, sys::local_text(sys::now())));
@@ -150,6 +152,17 @@ class Attendance {
     if (git::find_ref(repository, project_.base().ref()) != task().base_commit) {
       if (auto failure = request("sync").failure) return failure;
     }
+    if (auto problem = inspect()) return problem;
+    return list_checks(project_.store().load_settings()).empty() ? std::nullopt : request("check").failure;
+  }
+
+  // What would stop an approval, and can be seen without running anything.
+  std::optional<Error> inspect() {
+    try {
+      engine::require_steady(project_, task());
+    } catch (const Error& failure) {
+      return failure;
+    }
     const auto files = engine::describe_reviewed_files(project_, task(), false);
     const auto list = [&](const char* key) {
       return sys::abbreviate_list(files.at(key).get<std::vector<std::string>>());
@@ -164,7 +177,7 @@ class Attendance {
       return Error("CHECK_FAILED",
                    "The card forbids changing " + list("forbiddenFiles") + ". Put them back as they were.",
                    "");
-    return list_checks(project_.store().load_settings()).empty() ? std::nullopt : request("check").failure;
+    return std::nullopt;
   }
 
   void present() {

@@ -38,14 +38,23 @@ Json review_message(engine::Project& project, const Json& need, TaskId id) {
   constexpr std::size_t stat_bytes = 1000;
   const auto change = commands::execute_in(project, "diff", {{{"--task", id.text()}, {"--stat", ""}}});
   const auto subject = text_at(need, "commitMessage");
-  const auto stat = text_at(change.body, "diff");
+  const auto listed = text_at(change.body, "diff");
+  std::string stat;
+  for (const auto line : sys::split(listed, '\n'))
+    stat.append(stat.empty() ? "" : "\n").append(sys::trim(line));
+  const bool can_land = !subject.empty() || stat.empty();
   auto message = plain_message(paragraphs(
       {headline(project, need.at("task"), "is ready for review"),
-       sys::shorten(text_at(need, "problem"), problem_bytes), subject.empty() ? "" : "Subject: " + subject,
+       sys::shorten(text_at(need, "problem"), problem_bytes),
+       subject.empty()
+           ? (can_land ? "" : "It has no commit subject, so approve it on the board or in a terminal.")
+           : "Subject: " + subject,
        change.failure ? change.failure->what()
                       : (stat.empty() ? "No files changed." : sys::tail(stat, stat_bytes)),
        text_at(need, "text")}));
   if (change.failure) return message;
+  if (!can_land)
+    return with_buttons(std::move(message), id, text_at(change.body, "tree"), {{"Reject", Button::Reject}});
   return with_buttons(std::move(message), id, text_at(change.body, "tree"),
                       {{"Approve", Button::Approve}, {"Reject", Button::Reject}});
 }

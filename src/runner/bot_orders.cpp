@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include "control_room/cli/run.hpp"
+#include "control_room/domain/input.hpp"
 #include "control_room/engine/inbox.hpp"
+#include "control_room/engine/runs.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::runner {
 namespace {
 
+constexpr const char* channel = "telegram";
 constexpr const char* help =
     "/status shows the queue.\n/approvals shows what needs you.\n\n"
     "Approve lands the change that its message shows, and is refused if the files have changed since. Reject "
@@ -17,34 +20,61 @@ constexpr const char* help =
 
 commands::Reply run(engine::Project& project, std::string_view command, Fields options) {
   return commands::execute_in(project, command,
-                              {std::move(options), {.can_relay = false, .channel = "telegram"}});
+                              {std::move(options), {.can_relay = false, .channel = channel}});
 }
 
-std::vector<Json> report(TaskId task, std::string_view command, const commands::Reply& reply) {
-  if (reply.failure) return {plain_message(task.text() + ": " + reply.failure->message_and_hint())};
-  return {plain_message(cli::plain_text(*commands::find_command(command), reply))};
-}
+std::vector<Json> say(const std::string& text) { return {plain_message(text)}; }
 
-std::vector<Json> reject(engine::Project& project, const Press& press, const std::string& key) {
-  const auto id = press.task.text();
-  if (text_at(run(project, "diff", {{"--task", id}, {"--stat", ""}}).body, "tree") != press.shown)
-    return {plain_message(id + " has changed since that message. /approvals shows it as it is.")};
-  const auto reply =
-      run(project, "block", {{"--task", id}, {"--reason", "Rejected on Telegram"}, {"--event-key", key}});
-  // The notice that it is blocked says the rest.
-  return reply.failure ? report(press.task, "block", reply) : std::vector<Json>();
+std::vector<Json> refuse(const Error& failure) { return say(failure.what() + ("\n" + failure.hint())); }
+
+// The notice of what comes of it, landed or blocked or back in review, is the answer.
+std::vector<Json> decide_review(engine::Project& project, const Task& task, const Press& press,
+                                const std::string& key) {
+  const auto id = task.id.text();
+  if (task.state != TaskState::Review)
+    return say(id + " is no longer in review: it is " + sys::ascii_lower(name_of(task.state)) + ".");
+  if (text_at(run(project, "diff", {{"--task", id}, {"--stat", ""}}).body, "tree") != press.shown) {
+    return {plain_message(id + " has changed since that message, so nothing was done."),
+            message_for_need(project, engine::describe_need(project, task))};
+  }
+  if (press.button == Button::Reject) {
+    const auto failure =
+        run(project, "block", {{"--task", id}, {"--reason", "Rejected on Telegram"}, {"--event-key", key}})
+            .failure;
+    return failure ? refuse(*failure) : std::vector<Json>();
+  }
+  // Checks may take minutes, and the bot must go on listening.
+  auto approval = engine::own_command(project.site(), {"approve", id, "--tree=" + press.shown,
+                                                       "--event-key=" + key, "--user-request-id=" + key});
+  approval.environment[engine::channel_variable] = channel;
+  sys::start_detached(approval);
+  sys::wait_until([&] { return project.store().events().find_by_key(key).has_value(); },
+                  std::chrono::seconds(5));
+  return list_checks(project.store().load_settings()).empty()
+             ? std::vector<Json>()
+             : say(id + " is approved, and lands if its checks pass.");
 }
 
 std::vector<Json> pass_on(engine::Project& project, const Task& task, const std::string& text,
                           const std::string& key) {
   const auto id = task.id.text();
-  if (task.state == TaskState::Blocked) {
-    const auto resumed = run(project, "resume", {{"--task", id}, {"--event-key", key + "-resume"}});
-    if (resumed.failure || task.prior_state == TaskState::Queued) return report(task.id, "resume", resumed);
+  if (!is_active(task.state))
+    return say(id + " is " + sys::ascii_lower(name_of(task.state)) + ", so nobody is there to tell.");
+  try {
+    const auto failure = run(project, "rework",
+                             {{"--task", id},
+                              {"--summary", require_text("Your reply", text, limits::text)},
+                              {"--event-key", key}})
+                             .failure;
+    return failure ? refuse(*failure) : say(id + " has your message.");
+  } catch (const Error& failure) {
+    return refuse(failure);
   }
-  const auto reply = run(project, "rework", {{"--task", id}, {"--summary", text}, {"--event-key", key}});
-  return reply.failure ? report(task.id, "rework", reply)
-                       : std::vector{plain_message(id + " has your message.")};
+}
+
+// A reply may well begin with a path.
+bool is_command(std::string_view word) {
+  return word.starts_with('/') && word.find_first_of("/.", 1) == std::string_view::npos;
 }
 
 std::vector<Json> list_queue(engine::Project& project) {
@@ -52,7 +82,7 @@ std::vector<Json> list_queue(engine::Project& project) {
   auto text = cli::plain_text(*commands::find_command("status"), run(project, "status", {}));
   for (const auto& task : project.store().load_queue(most))
     text += fmt::format("\n{} {}: {}", task.id.text(), sys::ascii_lower(store::stage_of(task)), task.name);
-  return {plain_message(text)};
+  return say(text);
 }
 
 std::vector<Json> list_needs(engine::Project& project) {
@@ -70,15 +100,15 @@ std::vector<Json> list_needs(engine::Project& project) {
 }  // namespace
 
 std::vector<Json> obey_press(engine::Project& project, const Press& press, const std::string& key) {
-  if (press.button == Button::Reject) return reject(project, press, key);
-  Fields options{{"--task", press.task.text()}};
-  if (press.button == Button::Approve) {
-    options.insert({{"--tree", press.shown}, {"--event-key", key}, {"--user-request-id", key}});
-    return report(press.task, "approve", run(project, "approve", std::move(options)));
-  }
-  options["--request"] = press.shown;
+  const auto task = project.store().find_task(press.task);
+  if (!task) return say("This project has no task " + press.task.text() + ".");
+  if (press.button == Button::Approve || press.button == Button::Reject)
+    return decide_review(project, *task, press, key);
+
+  Fields options{{"--task", press.task.text()}, {"--request", press.shown}};
   if (press.button == Button::Decline) options["--decline"];
-  return report(press.task, "permit", run(project, "permit", std::move(options)));
+  const auto reply = run(project, "permit", std::move(options));
+  return reply.failure ? refuse(*reply.failure) : say(text_at(reply.body, "message"));
 }
 
 std::vector<Json> obey_message(engine::Project& project, const Json& message, const std::string& key) {
@@ -87,11 +117,13 @@ std::vector<Json> obey_message(engine::Project& project, const Json& message, co
   if (command == "/status") return list_queue(project);
   if (command == "/approvals") return list_needs(project);
 
-  const auto quoted = text_at(member(message, "reply_to_message"), "text");
+  const auto& original = member(message, "reply_to_message");
+  const auto quoted = member(member(original, "from"), "is_bot") == true ? text_at(original, "text") : "";
   const auto id =
       quoted.starts_with('T') ? TaskId::parse(quoted.substr(0, quoted.find_first_of(" :'"))) : std::nullopt;
-  const auto task = id && !text.empty() && command != "/help" ? project.store().find_task(*id) : std::nullopt;
-  return task ? pass_on(project, *task, text, key) : std::vector{plain_message(help)};
+  const auto task =
+      id && !text.empty() && !is_command(command) ? project.store().find_task(*id) : std::nullopt;
+  return task ? pass_on(project, *task, text, key) : say(help);
 }
 
 }  // namespace control_room::runner

@@ -31,12 +31,13 @@ class Runner {
         told_(project_.store().stints().last_sequence()) {}
 
   std::optional<Error> run() {
-    // A killed runner may have left a landing half done, or a schedule's task not yet enqueued.
-    engine::settle(project_, {.stage = engine::Stage::Requests});
-    const auto engaged = project_.store().load_engaged_tasks();
-    if (std::any_of(engaged.begin(), engaged.end(),
-                    [](const Task& task) { return task.duty != Duty::None || task.interrupted; }))
-      engine::dispatch_courier(project_, engine::Errand::SettleAndDeliver);
+    engine::settle(
+        project_,
+        {.stage = engine::Stage::Requests});  // a killed runner may have left a schedule's task unqueued
+    const bool has_users = project_.store().load_settings().contains("telegram.users");
+    if (has_users != engine::find_secret(engine::telegram_token_variable).has_value())
+      call_.narrate(std::string("The Telegram bot is off: ") +
+                    (has_users ? engine::telegram_token_variable : "telegram.users") + " is not set.");
     if (!call_.has("--until-idle"))
       tell("waiting",
            fmt::format("Running agent tasks, {} at a time. Ctrl-C stops; nothing is lost.", jobs_));
@@ -70,7 +71,8 @@ class Runner {
       delegates_.emplace_back(id, engine::own_command(project_.site(), {"attend", id.text()}));
       tell("started", id);
     }
-    keep_channels_going();
+    retry_what_is_due();
+    keep_bot_going();
   }
 
   void sleep() {
@@ -112,12 +114,18 @@ class Runner {
     for (const auto& schedule : fired) tell("scheduled", schedule.last_task.value());
   }
 
-  // Commands start the notifier themselves; this is for after an outage.
-  void keep_channels_going() {
-    if (Clock::now() >= next_retry_) {
-      next_retry_ = Clock::now() + rest;
-      engine::dispatch_notifier(project_);
-    }
+  // Commands see to all this themselves, unless they are killed or there is an outage.
+  void retry_what_is_due() {
+    if (Clock::now() < next_retry_) return;
+    next_retry_ = Clock::now() + rest;
+    engine::dispatch_notifier(project_);
+    const auto engaged = project_.store().load_engaged_tasks();
+    if (std::any_of(engaged.begin(), engaged.end(),
+                    [](const Task& task) { return task.duty == Duty::Land || task.duty == Duty::Release; }))
+      engine::dispatch_courier(project_, engine::Errand::SettleAndDeliver);
+  }
+
+  void keep_bot_going() {
     const auto token = engine::find_secret(engine::telegram_token_variable);
     if (!token || is_taken(std::nullopt) || !project_.store().load_settings().contains("telegram.users"))
       return;

@@ -67,6 +67,16 @@ std::optional<Store> Store::open(const fs::path& file, Access access, const Bran
   return store;
 }
 
+fs::path Store::peek_root(const fs::path& file) {
+  try {
+    Database database(file, Access::Read);
+    auto row = database.query("SELECT root FROM project");
+    return row.next() ? row.text(0) : "";
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 bool Store::create(const fs::path& file, const ProjectRecord& project) {
   sys::create_private_folders(file.parent_path());
   sys::Descriptor::open(file, O_WRONLY | O_CREAT, 0600);  // SQLite gives its other files the same mode

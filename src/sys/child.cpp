@@ -105,11 +105,12 @@ void Child::wait_for_any(const std::vector<const Child*>& children, std::chrono:
 }
 
 std::optional<int> run_with_deadline(const Command& command, std::chrono::seconds limit,
-                                     const std::function<void(std::string_view)>& on_output) {
+                                     const std::function<void(std::string_view)>& on_output,
+                                     const std::function<bool()>& is_wanted) {
   Child child(command, {.merges_errors = true});
   child.close_input();
   const auto deadline = std::chrono::steady_clock::now() + limit;
-  while (!child.status() && std::chrono::steady_clock::now() < deadline) {
+  while (!child.status() && std::chrono::steady_clock::now() < deadline && (!is_wanted || is_wanted())) {
     if (const auto text = child.read(20ms).out; !text.empty()) on_output(text);
   }
   return child.status();

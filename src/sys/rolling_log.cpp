@@ -28,7 +28,8 @@ RollingLog::RollingLog(fs::path file)
 void RollingLog::append(std::string_view text) {
   if (text.size() > file_bytes) text.remove_prefix(text.size() - file_bytes);
   if (size_ + text.size() > file_bytes) {
-    fs::rename(file_, older(file_));
+    std::error_code deleted;
+    fs::rename(file_, older(file_), deleted);
     output_ = open_for_appending(file_);
     size_ = 0;
   }
@@ -36,17 +37,17 @@ void RollingLog::append(std::string_view text) {
 }
 
 std::string LogReader::read_more() {
-  auto text = input_.is_open() || !is_present(file_) ? "" : find_file_text(older(file_)).value_or("");
+  std::string text;
   const auto drain = [&] {
     while (input_.is_open() && input_.read_some(text)) {
     }
   };
   const bool replaced = has_been_replaced(input_, file_);
   drain();
-  if (replaced) {
-    input_ = Descriptor(open(file_.c_str(), O_RDONLY | O_CLOEXEC));
-    drain();
-  }
+  if (!replaced) return text;
+  if (has_been_replaced(input_, older(file_))) text += find_file_text(older(file_)).value_or("");
+  input_ = Descriptor(open(file_.c_str(), O_RDONLY | O_CLOEXEC));
+  drain();
   return text;
 }
 

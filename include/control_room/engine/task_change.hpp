@@ -11,6 +11,9 @@ namespace control_room::engine {
 // The keys that a review adds to the packet, and `versions`, by which the next review sees what has changed.
 Json describe_reviewed_files(Project& project, const Task& task, bool includes_preexisting);
 
+// Refuses a workspace that is on a foreign branch, or half way through a Git command.
+void require_steady(Project& project, const Task& task);
+
 enum class DiffForm { Patch, Summary };
 
 struct TaskDiff {

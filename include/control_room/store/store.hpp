@@ -41,6 +41,8 @@ class Store final : public Records {
   // Nothing if no project is stored there. Write access converts an older format; read access refuses it.
   // `checked_out` is the primary checkout's branch, which converting the Node program's state needs.
   static std::optional<Store> open(const fs::path& file, Access access, const Branch& checked_out);
+  // Whose state that is, in any format of ours. Empty if even that cannot be read.
+  static fs::path peek_root(const fs::path& file);
   // Does nothing, and returns false, if another process has just done the same.
   static bool create(const fs::path& file, const ProjectRecord& project);
 

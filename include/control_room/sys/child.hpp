@@ -53,9 +53,11 @@ class Child {
   std::optional<int> status_;
 };
 
-// Returns its status; nothing if time ran out. Both its streams go to `on_output` as they arrive.
+// Returns its status; nothing if time ran out, or it stopped being wanted. Both its streams go to `on_output`
+// as they arrive.
 std::optional<int> run_with_deadline(const Command& command, std::chrono::seconds limit,
-                                     const std::function<void(std::string_view)>& on_output);
+                                     const std::function<void(std::string_view)>& on_output,
+                                     const std::function<bool()>& is_wanted = {});
 
 // Removes the first whole line from `text`, and returns it without its newline.
 std::optional<std::string> take_line(std::string& text);
