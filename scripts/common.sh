@@ -11,6 +11,9 @@ build_packages=(
   libcli11-dev:cli11 nlohmann-json3-dev:nlohmann-json libfmt-dev:fmt libspdlog-dev:spdlog libboost-dev:boost
 )
 
+# shellcheck disable=SC2034  # the test scripts use it
+test_packages=(git-lfs:git-lfs openssh-client: util-linux: python3:python  curl:)
+
 as_root() {
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }

@@ -4,7 +4,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 Json card_of(const Sandbox& box, const std::string& id) { return box.ok({"card", id}).at("card"); }
 
@@ -37,7 +37,7 @@ TEST_CASE("Both add and card fill in a card that reaches the brief") {
     CHECK(box.ok({"brief", id}).at("card") == expected);
     const auto shown = box.run({"brief", id}).out;
     for (const char* words : {"Log it", "a, b", "docs/", "*.lock", "It is logged"})
-      CHECK_THAT(shown, Contains(words));
+      CHECK_THAT(shown, ContainsSubstring(words));
   }
 }
 
@@ -88,7 +88,7 @@ TEST_CASE("A bad glob is refused by name and changes nothing") {
     for (const auto& words : {Words{"card", "T1", "--forbid"}, Words{"add", "Another", "--allow"}}) {
       const auto error = box.refused(with(words, {"fine", words.back(), glob})).at("error");
       CHECK(error.at("code") == "INVALID_ARGUMENT");
-      CHECK_THAT(text_at(error, "message"), Contains(glob) && Contains(words.back()));
+      CHECK_THAT(text_at(error, "message"), ContainsSubstring(glob) && ContainsSubstring(words.back()));
     }
   }
   CHECK(card_of(box, "T1") == before);
@@ -123,7 +123,7 @@ TEST_CASE("An approval returns until a forbidden path is put back") {
 
   const auto error = box.refused({"approve", id, "-m", "Change the first file"}).at("error");
   CHECK(error.at("code") == "FORBIDDEN_PATHS");
-  CHECK_THAT(text_at(error, "message"), Contains("b.txt"));
+  CHECK_THAT(text_at(error, "message"), ContainsSubstring("b.txt"));
   CHECK(box.state(id) == "REVIEW");
   CHECK(box.git({"rev-parse", "main"}) == base);
 

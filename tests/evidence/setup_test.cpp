@@ -4,7 +4,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 void include_secret(const Sandbox& box) {
   box.commit(".gitignore", box.read(".gitignore") + "\n.env\n*.local\nvendor/\n");
@@ -127,8 +127,8 @@ TEST_CASE("A task starts although setup fails and its brief says why") {
   CHECK(box.state(id) == "RUNNING");
   const auto brief = box.ok({"brief", id});
   for (const char* key : {"setupFailure", "instruction", "context"})
-    CHECK_THAT(text_at(brief, key), Contains(words));
-  CHECK_THAT(text_at(brief, "context"), Contains("Keep the old format"));
+    CHECK_THAT(text_at(brief, key), ContainsSubstring(words));
+  CHECK_THAT(text_at(brief, "context"), ContainsSubstring("Keep the old format"));
 }
 
 TEST_CASE("A failure of setup is forgotten when a later worktree is set up") {

@@ -42,7 +42,7 @@ TEST_CASE("Clean lists what is kept and deletes only when told to") {
   CHECK(box.ok({"clean", "T1", "--delete"}).at("leftovers").at(0).at("deleted") == true);
   CHECK_FALSE(fs::exists(text_at(first, "leftovers")));
   CHECK(box.read(fs::path(text_at(second, "leftovers")) / ".env") == "T0002");
-  CHECK(saved_refs(box) == second.at("savedCommits"));
+  CHECK(saved_refs(box) == text_at(second, "savedCommits"));
 
   box.ok({"clean", "--delete"});
   CHECK(saved_refs(box).empty());

@@ -4,7 +4,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 constexpr const char* edit = "*** Update File: a.txt\n@@\n-new\n+newer";
 
@@ -44,7 +44,7 @@ TEST_CASE("A turn that the user did not type can neither approve nor cancel") {
   const Host host;
   auto thread = in_review(host, "a");
   for (const char* prompt : {"Approve", "$control-room approve and pause", "Cancel"}) {
-    CHECK_THAT(context_of(thread.say(prompt, trigger)), Contains("typed"));
+    CHECK_THAT(context_of(thread.say(prompt, trigger)), ContainsSubstring("typed"));
     CHECK(thread.state() == "REVIEW");
   }
   check_all_refused(host, host.as("a"), "NOT_TYPED_BY_USER");

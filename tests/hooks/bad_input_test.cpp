@@ -6,7 +6,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 void check_silent(const Host& host, const std::string& input) {
   INFO(input.substr(0, 300));
@@ -53,7 +53,7 @@ TEST_CASE("An event with a broken member approves nothing and blocks nothing") {
       CAPTURE(input);
       const auto finished = sys::run(host.hook_command(input));
       CHECK(finished.status == 0);
-      CHECK_THAT(finished.out, !Contains("\"continue\"") && !Contains("\"decision\""));
+      CHECK_THAT(finished.out, !ContainsSubstring("\"continue\"") && !ContainsSubstring("\"decision\""));
       REQUIRE(thread.state() == "REVIEW");
     }
   }
@@ -89,7 +89,7 @@ TEST_CASE("A transcript that does not show a typed turn approves nothing and blo
   }
   const auto output = thread.interject("Approve");
   CHECK(answer_of(output) == "");
-  CHECK_THAT(context_of(output), Contains("REVIEW"));
+  CHECK_THAT(context_of(output), ContainsSubstring("REVIEW"));
   CHECK(thread.refusal({"approve"}) == "NOT_TYPED_BY_USER");
 }
 
@@ -107,7 +107,7 @@ TEST_CASE("A huge prompt goes to the model with the usual few lines") {
   const Host host;
   auto thread = in_review(host, "a");
   const auto context = context_of(thread.say("Approve " + std::string(4 << 20, 'x')));
-  CHECK_THAT(context, Contains("REVIEW"));
+  CHECK_THAT(context, ContainsSubstring("REVIEW"));
   CHECK(context.size() < 1000);
 }
 

@@ -8,7 +8,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 std::string upper(std::string text) {
   std::transform(text.begin(), text.end(), text.begin(),
@@ -35,7 +35,7 @@ std::string answer_to(Thread& thread, const std::string& prompt) {
 void check_left_to_model(const Json& output) {
   INFO(to_text(output));
   CHECK(answer_of(output) == "");
-  CHECK_THAT(context_of(output), Contains("role") && !Contains("already handled"));
+  CHECK_THAT(context_of(output), ContainsSubstring("role") && !ContainsSubstring("already handled"));
 }
 
 // The names of the active tasks, in order.
@@ -65,17 +65,19 @@ TEST_CASE("Queue commands need no model in any spelling") {
                                                                {"Enqueue", "abcd"}};
   for (const auto& [command, expected] : steps) {
     CAPTURE(command, form);
-    CHECK_THAT(answer_to(thread, spell(command, form)), Contains("T0004"));
+    CHECK_THAT(answer_to(thread, spell(command, form)), ContainsSubstring("T0004"));
     CHECK(order(host) == expected);
   }
   answer_to(thread, spell("Depends on T0002", form));
   CHECK(host.task("T4").at("dependencies") == Json::array({"T0002"}));
   answer_to(thread, spell("Remove dependency T0002", form));
   CHECK(host.task("T4").at("dependencies").empty());
-  CHECK_THAT(answer_to(thread, spell("Status", form)), Contains("T0004") && Contains("QUEUED"));
+  CHECK_THAT(answer_to(thread, spell("Status", form)),
+             ContainsSubstring("T0004") && ContainsSubstring("QUEUED"));
   for (const char* command : {"Queue status", "Queue"})
-    CHECK_THAT(answer_of(thread.say(spell(command, form))), Contains("T0001") && Contains("T0004"));
-  CHECK_THAT(answer_of(thread.say(spell("Help", form))), Contains("Run isolated now"));
+    CHECK_THAT(answer_of(thread.say(spell(command, form))),
+               ContainsSubstring("T0001") && ContainsSubstring("T0004"));
+  CHECK_THAT(answer_of(thread.say(spell("Help", form))), ContainsSubstring("Run isolated now"));
   answer_to(thread, spell("Cancel", form));
   CHECK(thread.state() == "CANCELED");
 }
@@ -110,8 +112,8 @@ TEST_CASE("A command that starts its own task goes on to the model with the work
   const auto output = thread.say(spell(command, form));
   const auto workspace = has(command, "isolated") ? host.worktree("T0001") : host.repo;
   CHECK(answer_of(output) == "");
-  CHECK_THAT(context_of(output),
-             Contains("RUNNING") && Contains(workspace.string()) && Contains("mental model"));
+  CHECK_THAT(context_of(output), ContainsSubstring("RUNNING") && ContainsSubstring(workspace.string()) &&
+                                     ContainsSubstring("mental model"));
   CHECK(host.task("T1").at("workspacePath") == workspace.string());
   CHECK_FALSE(host.task("T1").contains("briefPending"));
   host.drain();
@@ -125,7 +127,7 @@ TEST_CASE("A command is recognized behind a skill link or the context that an ed
        {"[$control-room](/home/Ada/skills/control-room/SKILL.md) Status", "  Status\r\n",
         "$control-room\nstatus",
         "# Context from my IDE setup:\n\n## Open tabs:\n- a.txt\n\n## My request for Codex:\nStatus\n"}) {
-    CHECK_THAT(answer_to(thread, prompt), Contains("PLANNING"));
+    CHECK_THAT(answer_to(thread, prompt), ContainsSubstring("PLANNING"));
   }
 }
 
@@ -140,7 +142,7 @@ TEST_CASE("The console names the task that a command is for") {
   answer_to(thread, "Make T0003 depend on T0002");
   CHECK(host.task("T3").at("dependencies") == Json::array({"T0002"}));
   CHECK_THAT(answer_of(thread.say("Status")),
-             Contains("T0001") || Contains("running", Catch::CaseSensitive::No));
+             ContainsSubstring("T0001") || ContainsSubstring("running", Catch::CaseSensitive::No));
   for (const char* prompt : {"Move first", "Approve", "Cancel"}) check_left_to_model(thread.say(prompt));
   CHECK(order(host) == "acb");
 }
@@ -210,8 +212,8 @@ TEST_CASE("A refused command ends the turn with the reason and tells the next tu
                                                                   {"Move first", "T0002"}};
   for (const auto& [prompt, named] : refusals) {
     const auto output = thread.say(prompt);
-    CHECK_THAT(answer_of(output), Contains(named));
-    CHECK_THAT(context_of(output), Contains(answer_of(output)));
+    CHECK_THAT(answer_of(output), ContainsSubstring(named));
+    CHECK_THAT(context_of(output), ContainsSubstring(answer_of(output)));
     CHECK(thread.state() == "PLANNING");
   }
 }
@@ -225,7 +227,7 @@ TEST_CASE("Outside the terminal client the model is given the result") {
   const auto output = thread.say("Enqueue", trigger);
   CHECK_FALSE(output.contains("continue"));
   CHECK(output.at("hookSpecificOutput").at("hookEventName") == "UserPromptSubmit");
-  CHECK_THAT(context_of(output), Contains("already handled") && Contains("QUEUED"));
+  CHECK_THAT(context_of(output), ContainsSubstring("already handled") && ContainsSubstring("QUEUED"));
   CHECK(has(context_of(output), "⭕️ ① T0002 - b") == (trigger == desktop_client));
   CHECK(thread.state() == "QUEUED");
 }
@@ -237,7 +239,7 @@ TEST_CASE("A command in mid-turn is carried out without ending the work") {
   thread.say("Think it over");
   const auto output = thread.interject("$control-room enqueue");
   CHECK_FALSE(output.contains("continue"));
-  CHECK_THAT(context_of(output), Contains("already handled"));
+  CHECK_THAT(context_of(output), ContainsSubstring("already handled"));
   CHECK(thread.state() == "QUEUED");
 }
 
@@ -252,7 +254,7 @@ TEST_CASE("Approve asks the model for a subject unless the reviewed tree still s
   const auto before = host.git({"rev-parse", "main"});
   const auto output = thread.say("Approve and pause");
   CHECK(answer_of(output) == "");
-  CHECK_THAT(context_of(output), Contains("control-room approve --pause -m"));
+  CHECK_THAT(context_of(output), ContainsSubstring("control-room approve --pause -m"));
   CHECK(host.git({"rev-parse", "main"}) == before);
 
   thread.ok({"approve", "--pause", "-m", "Describe the newer work"});
@@ -274,7 +276,7 @@ TEST_CASE("Approve asks the model for a subject if the review proposed none") {
   thread.record_model();
   host.write("a.txt", "new\n");
   thread.ok({"review"});
-  CHECK_THAT(context_of(thread.say("Approve")), Contains("control-room approve -m"));
+  CHECK_THAT(context_of(thread.say("Approve")), ContainsSubstring("control-room approve -m"));
   CHECK(thread.state() == "REVIEW");
 }
 

@@ -5,7 +5,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 void decide(const Thread& thread, const std::string& decision, const Words& more) {
   Words words{"decide", "--decision",   decision, "--rationale", "Simpler", "--evidence",
@@ -22,8 +22,9 @@ TEST_CASE("Each turn is told its task and state and what is allowed") {
   const auto check_context = [&](const std::string& state, const std::string& allowed) {
     const auto context = context_of(thread.say("What next?"));
     thread.send("Stop");
-    CHECK_THAT(context, Contains("WORKER") && Contains("T0001") && Contains("audit") && Contains(state) &&
-                            Contains(allowed, Catch::CaseSensitive::No));
+    CHECK_THAT(context, ContainsSubstring("WORKER") && ContainsSubstring("T0001") &&
+                            ContainsSubstring("audit") && ContainsSubstring(state) &&
+                            ContainsSubstring(allowed, Catch::CaseSensitive::No));
     CHECK(sys::split(context, '\n').size() <= 4);
   };
   check_context("PLANNING", "edit nothing");
@@ -44,13 +45,14 @@ TEST_CASE("Each turn is told its task and state and what is allowed") {
 
 TEST_CASE("A thread with no task is told its role") {
   const Host host;
-  CHECK_THAT(context_of(console(host).say("Hello")), Contains("CONTROL_ROOM"));
+  CHECK_THAT(context_of(console(host).say("Hello")), ContainsSubstring("CONTROL_ROOM"));
   Thread thread(host, "a");
-  CHECK_THAT(context_of(thread.say("Hello")), Contains("UNREGISTERED") && Contains("control-room join"));
+  CHECK_THAT(context_of(thread.say("Hello")),
+             ContainsSubstring("UNREGISTERED") && ContainsSubstring("control-room join"));
   thread.say("$control-room exclude");
-  CHECK_THAT(context_of(thread.say("Hello")), Contains("EXCLUDED"));
+  CHECK_THAT(context_of(thread.say("Hello")), ContainsSubstring("EXCLUDED"));
   Thread side(host, "side", {{"thread_source", "tui_side_chat"}, {"attached_thread", true}});
-  CHECK_THAT(context_of(side.say("Hello")), Contains("side chat"));
+  CHECK_THAT(context_of(side.say("Hello")), ContainsSubstring("side chat"));
 }
 
 TEST_CASE("A compaction or a resume brings back the brief and the model and the open decisions") {
@@ -65,9 +67,10 @@ TEST_CASE("A compaction or a resume brings back the brief and the model and the 
 
   const auto output = thread.send("SessionStart", {{"source", source}});
   CHECK(output.at("hookSpecificOutput").at("hookEventName") == "SessionStart");
-  CHECK_THAT(context_of(output), Contains("RUNNING") && Contains(host.worktree("T0001").string()) &&
-                                     Contains("First thoughts") && Contains("Log at the service layer") &&
-                                     Contains("Keep rows for a year") && !Contains("Use two tables"));
+  CHECK_THAT(context_of(output),
+             ContainsSubstring("RUNNING") && ContainsSubstring(host.worktree("T0001").string()) &&
+                 ContainsSubstring("First thoughts") && ContainsSubstring("Log at the service layer") &&
+                 ContainsSubstring("Keep rows for a year") && !ContainsSubstring("Use two tables"));
   CHECK(thread.send("SessionStart", {{"source", "startup"}}).is_null());
 }
 
@@ -90,8 +93,8 @@ TEST_CASE("The longest notes still fit in what Codex keeps of a context") {
   const auto context = context_of(thread.send("SessionStart", {{"source", "compact"}}));
   CHECK(context.size() < 10'000);
   CHECK(sys::decode_utf8(context).has_value());
-  CHECK_THAT(context,
-             Contains("The open question") && Contains("Dropped to fit") && Contains("Mental model"));
+  CHECK_THAT(context, ContainsSubstring("The open question") && ContainsSubstring("Dropped to fit") &&
+                          ContainsSubstring("Mental model"));
 }
 
 TEST_CASE("Only a direct message clears the mark of a question") {
@@ -117,7 +120,7 @@ TEST_CASE("The desktop model is given the title that an answer changed") {
   thread.say("Go on", desktop_client);
   thread.ok({"ask"});
   thread.send("Stop");
-  CHECK_THAT(context_of(thread.say("The second one", desktop_client)), Contains("🔴 T0001 - a"));
+  CHECK_THAT(context_of(thread.say("The second one", desktop_client)), ContainsSubstring("🔴 T0001 - a"));
 }
 
 }  // namespace control_room::test

@@ -7,7 +7,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 bool is_brief_pending(const Host& host, const std::string& task) {
   return host.task(task).value("briefPending", false);
@@ -35,7 +35,8 @@ TEST_CASE("An approval renames every thread that it affects and briefs the next"
   enqueued(host, "c");
   CHECK(answer_of(first.say("Approve")) != "");
 
-  CHECK_THAT(host.await_brief("b"), Catch::StartsWith("ControlRoom activation brief ") && Contains("T0002"));
+  CHECK_THAT(host.await_brief("b"),
+             Catch::Matchers::StartsWith("ControlRoom activation brief ") && ContainsSubstring("T0002"));
   for (const auto& [thread, task] : {std::pair{"a", "T1"}, {"b", "T2"}, {"c", "T3"}})
     CHECK(host.last_title(thread) == text_at(host.task(task), "title"));
   host.drain();
@@ -54,23 +55,23 @@ TEST_CASE("A brief takes effect once") {
   CHECK(reply.at("leftForCaller") == Json{{"titles", Json::array()}, {"briefs", Json::array()}});
   CHECK(reply.at("titleUpdates").at(0).at("title") == "🔴 T0001 - a");
   const auto brief = host.await_brief("a");
-  CHECK_THAT(brief, Contains("brief " + to_text(reply.at("activation").at("activationId")) + ","));
-  CHECK_THAT(host.run({"queue"}).out, Contains("brief"));
+  CHECK_THAT(brief, ContainsSubstring("brief " + to_text(reply.at("activation").at("activationId")) + ","));
+  CHECK_THAT(host.run({"queue"}).out, ContainsSubstring("brief"));
 
   const auto first = thread.say(brief, queued);
   CHECK(answer_of(first) == "");
-  CHECK_THAT(context_of(first), Contains("RUNNING"));
+  CHECK_THAT(context_of(first), ContainsSubstring("RUNNING"));
   CHECK(host.terminal({"settle"}).at("pendingBriefs").empty());
-  CHECK_THAT(host.run({"queue"}).out, !Contains("brief"));
+  CHECK_THAT(host.run({"queue"}).out, !ContainsSubstring("brief"));
 
   SECTION("a repeat in mid-turn does not end the work") {
     const auto repeat = thread.interject(brief);
     CHECK(answer_of(repeat) == "");
-    CHECK_THAT(context_of(repeat), Contains("Ignore"));
+    CHECK_THAT(context_of(repeat), ContainsSubstring("Ignore"));
   }
   SECTION("a later repeat is dropped") {
     thread.send("Stop");
-    CHECK_THAT(answer_of(thread.say(brief, queued)), Contains("dropped"));
+    CHECK_THAT(answer_of(thread.say(brief, queued)), ContainsSubstring("dropped"));
   }
 }
 
@@ -87,7 +88,7 @@ TEST_CASE("A brief that is out of date or misdirected is dropped") {
   SECTION("it reached another task") { thread = planning(host, "b"); }
   SECTION("it reached a thread with no task") { thread = Thread(host, "b"); }
   const bool was_pending = is_brief_pending(host, "T1");
-  CHECK_THAT(answer_of(thread.say(brief, queued)), Contains("dropped"));
+  CHECK_THAT(answer_of(thread.say(brief, queued)), ContainsSubstring("dropped"));
   CHECK(is_brief_pending(host, "T1") == was_pending);
 }
 
@@ -131,7 +132,7 @@ TEST_CASE("A task that its own model started is not told later that it has just 
   thread.record_model();
   thread.send("Stop");
   CHECK_FALSE(is_brief_pending(host, "T1"));
-  CHECK_THAT(context_of(thread.say("How is it going?")), !Contains("just started"));
+  CHECK_THAT(context_of(thread.say("How is it going?")), !ContainsSubstring("just started"));
   host.drain();
   CHECK(host.calls("thread/queue/add", "a").empty());
 }
@@ -188,7 +189,7 @@ TEST_CASE("A title that Codex refuses does not hold up a brief") {
   planning(host, "a");
   host.refuse_method("thread/name/set");
   host.terminal({"run", "T1"});
-  CHECK_THAT(host.await_brief("a"), Contains("T0001"));
+  CHECK_THAT(host.await_brief("a"), ContainsSubstring("T0001"));
 }
 
 TEST_CASE("With no way to reach Codex the model is given the titles and the brief") {
@@ -202,7 +203,8 @@ TEST_CASE("With no way to reach Codex the model is given the titles and the brie
   const auto output = thread.say("Approve");
   CHECK(thread.state() == "DONE");
   CHECK(answer_of(output) == "");
-  CHECK_THAT(context_of(output), Contains("🔴 T0002 - b") && Contains("ControlRoom activation brief"));
+  CHECK_THAT(context_of(output),
+             ContainsSubstring("🔴 T0002 - b") && ContainsSubstring("ControlRoom activation brief"));
 }
 
 TEST_CASE("Nothing is sent to Codex for a project whose hooks have never run") {

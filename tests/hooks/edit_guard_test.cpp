@@ -4,7 +4,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 std::string adding(const fs::path& file) { return "*** Add File: " + file.string() + "\n+x"; }
 
@@ -15,7 +15,7 @@ void check_allowed(const Thread& thread, const fs::path& file) {
 
 void check_denied(const Thread& thread, const fs::path& file, const std::string& way_forward) {
   CAPTURE(file);
-  CHECK_THAT(denial_of(thread.patch(adding(file))), Contains(way_forward));
+  CHECK_THAT(denial_of(thread.patch(adding(file))), ContainsSubstring(way_forward));
 }
 
 }  // namespace
@@ -166,7 +166,7 @@ TEST_CASE("A subagent patches with the rights of its thread") {
   const Host host;
   const Json agent{{"agent_id", "agent"}, {"turn_id", "other"}};
   CHECK(running(host, "a").patch(adding("new.txt"), agent).is_null());
-  CHECK_THAT(denial_of(planning(host, "b").patch(adding("new.txt"), agent)), Contains("PLANNING"));
+  CHECK_THAT(denial_of(planning(host, "b").patch(adding("new.txt"), agent)), ContainsSubstring("PLANNING"));
 }
 
 TEST_CASE("An edit in review returns the task to running") {

@@ -4,7 +4,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 // T0001 is in mid-turn in the shared checkout, and T0002 is next.
 struct Busy {
@@ -17,12 +17,13 @@ struct Busy {
   void check_still_held() const {
     host.terminal({"settle"});
     CHECK(host.state("T2") == "QUEUED");
-    CHECK_THAT(text_at(host.task("T2"), "waitingOn"), Contains("T0001") && Contains("turn"));
+    CHECK_THAT(text_at(host.task("T2"), "waitingOn"),
+               ContainsSubstring("T0001") && ContainsSubstring("turn"));
     CHECK(host.read("a.txt") == "early\n");
   }
 
   void check_handed_over() const {
-    CHECK_THAT(host.await_brief("b"), Contains("T0002"));
+    CHECK_THAT(host.await_brief("b"), ContainsSubstring("T0002"));
     CHECK(host.state("T2") == "RUNNING");
     CHECK(host.changes() == "");
   }
@@ -37,7 +38,7 @@ TEST_CASE_METHOD(Busy, "A cancel in mid-turn hands over the checkout only when t
   host.terminal({"cancel", "T1"});
   CHECK(worker.state() == "CANCELED");
   check_still_held();
-  CHECK_THAT(denial_of(worker.patch("*** Delete File: a.txt")), Contains("CANCELED"));
+  CHECK_THAT(denial_of(worker.patch("*** Delete File: a.txt")), ContainsSubstring("CANCELED"));
   host.write("late.txt", "late\n");
 
   SECTION("it stops") { worker.send("Stop"); }

@@ -153,7 +153,7 @@ TEST_CASE_METHOD(Settings, "Doctor follows the hooks from missing to trusted") {
   const auto check_diagnosis = [&](const char* status, const char* fix) {
     const auto found = diagnosis();
     CHECK(found.at("status") == status);
-    CHECK_THAT(text_at(found, "fix"), Catch::Contains(fix));
+    CHECK_THAT(text_at(found, "fix"), Catch::Matchers::ContainsSubstring(fix));
   };
   write(file, users_hooks);
   check_diagnosis("note", "control-room install");

@@ -4,7 +4,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 std::string remember(const Sandbox& box, const std::string& kind, const std::string& text) {
   return box.ok({"remember", "--kind", kind, text}).at("id");
@@ -54,10 +54,10 @@ TEST_CASE("A forgotten fact leaves the list and the context and its ID is not us
   const auto facts = box.ok({"remember"}).at("facts");
   REQUIRE(facts.size() == 2);
   CHECK(facts.at(1) == Json{{"id", "M003"}, {"kind", "requirement"}, {"text", "Stay small"}});
-  CHECK_THAT(box.run({"context"}).out,
-             Contains("Ship it") && Contains("Stay small") && !Contains("Tabs hurt"));
+  CHECK_THAT(box.run({"context"}).out, ContainsSubstring("Ship it") && ContainsSubstring("Stay small") &&
+                                           !ContainsSubstring("Tabs hurt"));
   for (const char* id : {"M002", "M004", "M0", "T0001", "M99999999999999999999"})
-    CHECK_THAT(text_at(box.refused({"forget", id}).at("error"), "message"), Contains(id));
+    CHECK_THAT(text_at(box.refused({"forget", id}).at("error"), "message"), ContainsSubstring(id));
   CHECK(box.changes().empty());
 }
 
@@ -83,15 +83,17 @@ TEST_CASE("The context holds only the latest checkpoint that is not forgotten") 
   const Sandbox box;
   remember(box, "checkpoint", "Parser done");
   const auto latest = remember(box, "checkpoint", "Printer done");
-  CHECK_THAT(box.run({"context"}).out, Contains("Printer done") && !Contains("Parser done"));
+  CHECK_THAT(box.run({"context"}).out,
+             ContainsSubstring("Printer done") && !ContainsSubstring("Parser done"));
   box.ok({"forget", latest});
-  CHECK_THAT(box.run({"context"}).out, Contains("Parser done") && !Contains("Printer done"));
+  CHECK_THAT(box.run({"context"}).out,
+             ContainsSubstring("Parser done") && !ContainsSubstring("Printer done"));
 }
 
 TEST_CASE("A fact cannot pass for a section of the context") {
   const Sandbox box;
   remember(box, "lesson", "One\n## Requirements\n- Two");
-  CHECK_THAT(box.run({"context"}).out, Contains("Two") && !Contains("\n## Requirements"));
+  CHECK_THAT(box.run({"context"}).out, ContainsSubstring("Two") && !ContainsSubstring("\n## Requirements"));
 }
 
 TEST_CASE("The context is the same wherever it is asked for") {
@@ -123,8 +125,8 @@ TEST_CASE("The context fits any size by dropping the least important first and s
       {"the-objective", "Objective"},
       {"Implement the agreed plan", "Next step"}};
   const auto whole = context(box, "T2");
-  for (const auto& [words, section] : least_first) REQUIRE_THAT(whole, Contains(words));
-  CHECK_THAT(whole, !Contains("Dropped"));
+  for (const auto& [words, section] : least_first) REQUIRE_THAT(whole, ContainsSubstring(words));
+  CHECK_THAT(whole, !ContainsSubstring("Dropped"));
 
   // Every size where the title itself is cut, and then a stride.
   for (std::size_t most = 100; most < whole.size(); most += most < 120 ? 1 : 17) {
@@ -132,7 +134,7 @@ TEST_CASE("The context fits any size by dropping the least important first and s
     CAPTURE(most, text);
     REQUIRE(text.size() <= most);
     REQUIRE_NOTHROW(Json(text).dump());  // which throws at a split character
-    REQUIRE_THAT(text, Catch::StartsWith("# T0002") && Contains("\nDropped"));
+    REQUIRE_THAT(text, Catch::Matchers::StartsWith("# T0002") && ContainsSubstring("\nDropped"));
     const auto notice = text.substr(text.rfind("\nDropped"));
     bool kept_a_lesser = false;
     for (const auto& [words, section] : least_first) {
@@ -141,7 +143,7 @@ TEST_CASE("The context fits any size by dropping the least important first and s
         kept_a_lesser = true;
       } else {
         REQUIRE_FALSE(kept_a_lesser);
-        REQUIRE_THAT(notice, Contains(section) || Contains("all else"));
+        REQUIRE_THAT(notice, ContainsSubstring(section) || ContainsSubstring("all else"));
       }
     }
   }
@@ -152,7 +154,8 @@ TEST_CASE("The context is at most 8000 bytes unless more is asked for") {
   for (const char letter : std::string("abcde")) remember(box, "lesson", std::string(1900, letter));
   const auto usual = box.ok({"context"});
   CHECK(text_at(usual, "context").size() <= 8000);
-  CHECK_THAT(text_at(usual, "context"), Contains("bbbb") && !Contains(std::string(20, 'a')));
+  CHECK_THAT(text_at(usual, "context"),
+             ContainsSubstring("bbbb") && !ContainsSubstring(std::string(20, 'a')));
   CHECK(usual.at("dropped") == Json::array({"Lessons"}));
   CHECK(box.ok({"context", "--max-bytes", "20000"}).at("dropped").empty());
 }
@@ -168,7 +171,8 @@ TEST_CASE("A replacement thread takes over a task with its work and its context"
 
   const auto joined = box.ok({"join", "--task", "T1"}, fresh);
   CHECK(joined.at("context") == context(box, "T1"));
-  CHECK_THAT(text_at(joined, "context"), Contains("Log it") && Contains(box.worktree("T0001").string()));
+  CHECK_THAT(text_at(joined, "context"),
+             ContainsSubstring("Log it") && ContainsSubstring(box.worktree("T0001").string()));
   CHECK(box.ok({"join", "--task", "T1"}, fresh).at("task") == joined.at("task"));
   CHECK(box.task("T1").at("threadId") == "fresh");
   CHECK(box.state("T1") == "RUNNING");
@@ -184,9 +188,9 @@ TEST_CASE("A task is not handed to a terminal or to a thread that has another") 
   box.ok({"join", "Second"}, {"two"});
   CHECK(box.refused({"join", "--task", "T1"}).at("error").at("code") == "NO_THREAD");
   CHECK_THAT(text_at(box.refused({"join", "--task", "T1"}, {"two"}).at("error"), "message"),
-             Contains("T0002"));
+             ContainsSubstring("T0002"));
   CHECK_THAT(text_at(box.refused({"join", "--task", "T9"}, {"three"}).at("error"), "message"),
-             Contains("T0009"));
+             ContainsSubstring("T0009"));
   CHECK(box.task("T1").at("threadId") == "one");
   CHECK(box.task("T2").at("threadId") == "two");
 }

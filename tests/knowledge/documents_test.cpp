@@ -4,7 +4,7 @@
 namespace control_room::test {
 namespace {
 
-using Catch::Contains;
+using Catch::Matchers::ContainsSubstring;
 
 constexpr const char* spec = "specs/audit.md";
 constexpr const char* awaiting = "awaiting implementation";
@@ -59,7 +59,7 @@ TEST_CASE("Documents are found by the usual names or by the docs setting") {
     CHECK(list_paths(box) == Words{"README.md", "notes/n.md"});
   }
   CHECK_THAT(text_at(box.refused({"config", "set", "docs", "ok,../up"}).at("error"), "message"),
-             Contains("../up"));
+             ContainsSubstring("../up"));
 }
 
 TEST_CASE("A task made from a document is named after its first heading") {
@@ -100,7 +100,7 @@ TEST_CASE("A document is out of sync from a change to it or its files until it i
   box.shell(change);
 
   const auto report = box.refused({"docs", "--check"});
-  CHECK_THAT(text_at(report.at("error"), "message"), Contains(spec));
+  CHECK_THAT(text_at(report.at("error"), "message"), ContainsSubstring(spec));
   CHECK(report.at("documents").at(0).at("changedFiles") == Json::array({file}));
   CHECK(spec_state(box) == "out of sync");
 
@@ -153,7 +153,7 @@ TEST_CASE("A document can be confirmed unless its task is still to land") {
   const auto id = box.add();
   box.ok({"docs", "link", spec, id});
   CHECK(spec_state(box) == awaiting);
-  CHECK_THAT(text_at(box.refused({"docs", "confirm", spec}).at("error"), "message"), Contains(id));
+  CHECK_THAT(text_at(box.refused({"docs", "confirm", spec}).at("error"), "message"), ContainsSubstring(id));
   box.ok({"cancel", id});
   CHECK(spec_state(box) == awaiting);
   box.ok({"docs", "confirm", spec});
@@ -168,7 +168,7 @@ TEST_CASE("A path that is not a file of the project is refused by name") {
   for (const char* path : {"missing.md", "folder", "../outside.md", "up/outside.md", ".git/config"}) {
     for (const auto& words : {Words{"docs", "link", path, id}, Words{"docs", "confirm", path},
                               Words{"add", "--from-doc", path}}) {
-      CHECK_THAT(text_at(box.refused(words).at("error"), "message"), Contains(path));
+      CHECK_THAT(text_at(box.refused(words).at("error"), "message"), ContainsSubstring(path));
     }
   }
   box.refused({"docs", "link", "a.txt", "T9"});

@@ -20,7 +20,7 @@ std::chrono::steady_clock::duration time_settlement(const CrashSite& site) {
 TEST_CASE("A settlement finishes an operation that was killed at a random moment") {
   const int rounds = is_exhaustive() ? 60 : 2;
   constexpr int slices = 1000;
-  std::mt19937 random(Catch::rngSeed());
+  std::mt19937 random(Catch::getSeed());
   int killed = 0;
   for (const auto& operation : all_operations()) {
     const CrashSite site(operation);
