@@ -3,7 +3,7 @@
 from case import Case
 from scripted_model import add_file, printed, say, shell
 
-REASONING = ["Write it by hand", "Chose the plain format", "It felt right", "I am sure that it works"]
+REASONING = ["Write it by hand", "Chose the plain format", "It felt right", "Surely it works", "Here is the plan"]
 REPORT = "Alpha.txt:1 misses the zebra case."
 
 
@@ -41,7 +41,7 @@ class IndependentReview(Case):
         self.assertEqual(len({self.implementer.id, calls[0].thread, calls[1].thread}), 3)
         for call in calls:
             self.assertEqual(call.messages("assistant"), [])
-            for text in ("It has one line", "Alpha.txt", "+written by the model"):
+            for text in ("Write Alpha", "It has one line", "Alpha.txt", "+written by the model"):
                 self.assertIn(text, call.prompt)
             for text in REASONING:
                 self.assertNotIn(text, str(lab.model.requests_from(call.thread)))
