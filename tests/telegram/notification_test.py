@@ -54,7 +54,7 @@ class Notifications(Case):
         self.control_room("review", task_id, "--summary", "😀" * 2000, "-m", "Add " + "😀" * 60)
         self.start()
         self.api.press(OWNER, self.next_message(task_id, "150 files"), "Approve")
-        self.wait_until("the landing", self.subjects)
+        self.next_message(task_id, "has landed")
 
     def test_an_agents_raw_bytes_do_not_stop_its_report(self):
         task_id = self.for_agent("Alpha", r"touch a; printf 'before \377\376 \033[31m \000 after'")

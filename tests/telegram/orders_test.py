@@ -13,24 +13,23 @@ class Buttons(Case):
 
     def test_approve_lands_once(self):
         self.api.press(OWNER, self.review, "Approve")
-        self.wait_until("the news", lambda: any("has landed" in text for text in self.texts()))
-        self.api.press(OWNER, self.review, "Approve")
-        self.api.press(OWNER, self.review, "Reject")
-        self.wait_until("the presses to be confirmed", lambda: not self.api.updates)
+        self.next_message(self.task, "has landed")
+        for label in ("Approve", "Reject"):
+            self.api.press(OWNER, self.review, label)
+            self.next_message(self.task, "no longer in review")
         self.assertEqual((self.state(self.task), self.subjects()), ("DONE", ["Add T0001.txt"]))
         self.assertIn("telegram", str(self.control_room("log", self.task)))
         self.assertEqual(self.api.unanswered, set())
 
     def test_buttons_are_refused_once_the_files_have_changed(self):
         self.write_file(self.task, "T0001.txt", "unseen\n")
-        self.api.press(OWNER, self.review, "Reject")
-        self.next_message(self.task, "changed")
-        self.api.press(OWNER, self.review, "Approve")
-        self.wait_until("the change as it now is", lambda: buttons_of(self.messages()[-1]))
-        self.assertEqual((self.state(self.task), self.subjects()), ("REVIEW", []))
-        self.assertIn("changed", self.texts()[-1])
-        self.api.press(OWNER, self.messages()[-1], "Approve")
-        self.wait_until("the landing", self.subjects)
+        for label in ("Approve", "Reject"):
+            self.api.press(OWNER, self.review, label)
+            self.next_message(f"{self.task} has changed")
+            fresh = self.next_message(self.task, "ready for review")
+            self.assertEqual((self.state(self.task), self.subjects()), ("REVIEW", []), label)
+        self.api.press(OWNER, fresh, "Approve")
+        self.next_message(self.task, "has landed")
         self.assertEqual(self.git("show", "main:T0001.txt"), "unseen")
 
     def test_old_buttons_do_nothing_to_a_task_that_is_back_at_work(self):
@@ -117,8 +116,8 @@ class Replies(Case):
         task_id = self.blocked("Alpha")
         self.start()
         self.api.write(OWNER, "x" * 4096, replying_to=self.next_message(task_id))
-        answer = self.next_message(task_id)["text"]
-        self.assertEqual(self.state(task_id), "RUNNING" if "has your message" in answer else "BLOCKED", answer)
+        self.next_message("Your reply", "limit")
+        self.assertEqual(self.state(task_id), "BLOCKED")
 
 
 class Commands(Case):
