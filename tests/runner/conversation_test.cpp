@@ -71,6 +71,43 @@ TEST_CASE("A request outlives a turn that fails") {
   CHECK(has(shop.prompt(id, 3), "Cover deletions"));
 }
 
+TEST_CASE("A request for changes takes a blocked task back to its agent") {
+  const Workshop shop;
+  const auto id = shop.enqueue("writer", "[ $TURN != 1 ]");
+  shop.work();
+  REQUIRE(shop.state(id) == "BLOCKED");
+  shop.ok({"rework", id, "--summary", "Use the other key"});
+  shop.work();
+  CHECK(has(shop.prompt(id, 2), "Use the other key"));
+  CHECK(shop.state(id) == "REVIEW");
+}
+
+TEST_CASE("A request for changes cannot put a task to work that was blocked before it started") {
+  const Workshop shop;
+  const auto needed = shop.plan("needed", "true");
+  const auto id = shop.enqueue("writer", "true");
+  shop.ok({"depend", id, "--on", needed});
+  shop.ok({"block", id, "--reason", "Not now"});
+  // Whether it is refused or kept for later is open.
+  CHECK(shop.run({"rework", id, "--summary", "Use the other key"}).status <= 1);
+  shop.work();
+  CHECK(shop.turns(id) == 0);
+  CHECK(shop.state(id) != "RUNNING");
+}
+
+TEST_CASE("A request for changes to a task whose approval conflicted brings the conflict with it") {
+  const Workshop shop;
+  const auto id = shop.enqueue("writer", R"(cp a.txt "$NOTES/seen-$TURN"; echo turn $TURN >a.txt)");
+  shop.work();
+  shop.commit("a.txt", "theirs\n");
+  shop.refused({"approve", id});
+  shop.ok({"rework", id, "--summary", "Keep both"});
+  shop.work();
+  CHECK(has(shop.note("seen-2"), "theirs"));
+  CHECK(has(shop.prompt(id, 2), "Keep both"));
+  CHECK(shop.state(id) == "REVIEW");
+}
+
 TEST_CASE("A question frees the slot and waits for its answer") {
   const Workshop shop;
   shop.set_script("check.test", "test ! -e asked || note checked asker");

@@ -72,7 +72,7 @@ TEST_CASE("An approval stops the agent before it takes the files") {
   CHECK(shop.turns(id) == 1);
 }
 
-TEST_CASE("A task that is canceled or blocked during its checks stays so") {
+TEST_CASE("A task that is canceled or blocked during its checks stops them and stays so") {
   const bool cancels = GENERATE(true, false);
   const Workshop shop;
   shop.set_script("check.test", "hold check");
@@ -80,12 +80,11 @@ TEST_CASE("A task that is canceled or blocked during its checks stays so") {
   Background runner(shop, {"work", "--until-idle"});
   shop.await_note("check");
   shop.ok(cancels ? Words{"cancel", id} : Words{"block", id, "--reason", "Not now"});
-  shop.release("check");
   CHECK(runner.await_exit() == 0);
+  shop.await_death("check");
   CHECK(shop.state(id) == (cancels ? "CANCELED" : "BLOCKED"));
   CHECK(shop.read(shop.worktree(id) / "new.txt") == "new\n");
   CHECK(shop.turns(id) == 1);
-  shop.ok({"settle"});
 }
 
 TEST_CASE("An approval given during the checks lands once they pass") {

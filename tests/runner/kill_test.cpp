@@ -101,6 +101,27 @@ TEST_CASE("A waiting runner takes over when the other is killed") {
   CHECK(shop.ok({"status"}).at("working") == true);
 }
 
+TEST_CASE("A runner finishes an approval that was killed so that its dependents go on") {
+  const Workshop shop;
+  const auto id = shop.enqueue("writer", "touch new");
+  const auto dependent = shop.enqueue("dependent", "test -e new");
+  shop.ok({"depend", dependent, "--on", id});
+  shop.work();
+  shop.set_script("check.test", R"([ -e "$NOTES/stalled" ] || hold stalled)");
+  {
+    const Background approval(shop, {"approve", id});
+    shop.await_note("stalled");
+  }
+  shop.await_death("stalled");
+  SECTION("as it runs on") {
+    const Background runner(shop, {"work"});
+    shop.await_state(dependent, "REVIEW");
+  }
+  SECTION("before it calls itself idle") { shop.work(); }
+  CHECK(shop.state(id) == "DONE");
+  CHECK(shop.state(dependent) == "REVIEW");
+}
+
 TEST_CASE("A kill during the set-up of a worktree does not leave the agent without it") {
   const Workshop shop;
   shop.write(".git/info/exclude", "installed\n");

@@ -30,7 +30,9 @@ cat >"$NOTES/prompt-$CONTROL_ROOM_TASK-$TURN"
 
 sys::Command own_command(const Sandbox& box, Words words, const From& from) {
   words.insert(words.begin(), CONTROL_ROOM_BINARY);
-  return box.command(std::move(words), from);
+  auto command = box.command(std::move(words), from);
+  command.environment["TMPDIR"] = box.root.string();  // a killed process cannot remove its scratch files
+  return command;
 }
 
 }  // namespace
