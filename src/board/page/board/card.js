@@ -17,7 +17,8 @@ import { holdStill, watchForDrag } from './pointer.js';
 /** What holds a task up, if anything. @param {Task} task */
 export function waitOf(task) {
   if (task.blockedReason) return task.blockedReason;
-  if (task.waitingOn) return /^(depends|T\d)/.test(task.waitingOn) ? task.waitingOn.replace(/^d/, 'D') : `Waits for ${task.waitingOn}`;
+  // The phrase either names a thing, or is a sentence already.
+  if (task.waitingOn) return task.waitingOn.replace(/^(?=a |`)/, 'Waits for ').replace(/^./, (first) => first.toUpperCase());
   if (task.state !== 'PLANNING') return null;
   const unmet = task.dependencies.filter((id) => (readTasks().get(id)?.state ?? 'DONE') !== 'DONE');
   return unmet.length > 0 ? `Depends on ${unmet.join(', ')}` : null;

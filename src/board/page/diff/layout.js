@@ -20,14 +20,19 @@ function wrap(text, columns) {
   let start = 0;
   let end = 0;
   let width = 0;
+  let lastSpace = { end: 0, width: 0 };
   for (const character of text) {
-    width += widthOf(character);
-    if (width > columns) {
-      pieces.push(text.slice(start, end));
-      start = end;
-      width = widthOf(character);
+    if (width + widthOf(character) > columns) {
+      // Between words, unless that would leave the row half empty.
+      const cut = lastSpace.width > columns / 2 ? lastSpace : { end, width };
+      pieces.push(text.slice(start, cut.end));
+      start = cut.end;
+      width -= cut.width;
+      lastSpace = { end: 0, width: 0 };
     }
+    width += widthOf(character);
     end += character.length;
+    if (character === ' ') lastSpace = { end, width };
   }
   pieces.push(text.slice(start));
   return pieces;

@@ -9,8 +9,6 @@ import { draft, setDraft } from '../ui/fields.js';
 import { icon } from '../ui/icons.js';
 import { duration, revealed } from '../ui/text.js';
 
-// eslint-disable-next-line no-control-regex -- a terminal's colour codes begin with Escape
-const terminalCodes = /\x1b\[[\d;?]*[A-Za-z]|\r(?=\n)/g;
 // A growing log changes only its last block, so the rest is not laid out again.
 const blockOfLines = /(?:[^\n]*\n){1,100}|[^\n]+$/g;
 
@@ -25,14 +23,14 @@ function logView({ name, text }) {
     else scrolledBack.delete(log);
   };
   const ref = (/** @type {HTMLElement} */ log) => scrolledBack.has(log) || log.scrollTo(0, log.scrollHeight);
-  const blocks = text.replace(terminalCodes, '').replaceAll('\r', '\n').match(blockOfLines);
+  const blocks = text.replace(/\r\n?/g, '\n').match(blockOfLines);
   return h('div.log', { key: name, tabindex: 0, role: 'region', 'aria-label': `Log of ${name}`, onscroll, ref },
     blocks?.map((block) => h('pre', {}, revealed(block))) ?? h('p.muted', {}, 'It printed nothing.'));
 }
 
 /** @param {Check} check */
 function checkLine({ name, passed, cached, seconds }) {
-  const time = seconds == null ? '' : ` in ${duration(seconds)}`;
+  const time = seconds && seconds >= 0.05 ? ` in ${duration(seconds)}` : '';
   return h('li', { key: name },
     icon(passed ? 'done' : 'canceled', passed ? 'done' : 'danger'),
     h('strong', {}, name),
@@ -48,7 +46,7 @@ export function logsTab({ task, checks }) {
   return whenLoaded(readOutput(task.taskId, growing), ({ logs }) => {
     if (logs.length === 0 && !checks) return emptyState('terminal', 'No logs', 'What its agent and its checks print appears here.', checkButton);
     const failed = checks?.results.find(({ passed }) => !passed);
-    const wanted = draft(choice, failed && !growing ? `check ${failed.name}` : '');
+    const wanted = draft(choice, failed && !(task.agent && growing) ? `check ${failed.name}` : '');
     const shown = logs.find(({ name }) => name === wanted) ?? logs.at(0);
     return [
       checks && h('ul.check-results', { 'aria-label': 'Check results' }, checks.results.map(checkLine)),

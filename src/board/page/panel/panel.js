@@ -31,9 +31,12 @@ const tabs = [
 const opened = new WeakSet();
 
 /** @param {HTMLElement} panel */
-function focusOnce(panel) {
-  if (!opened.has(panel)) panel.focus({ preventScroll: true });
+function onOpening(panel) {
+  if (opened.has(panel)) return;
   opened.add(panel);
+  panel.focus({ preventScroll: true });
+  // The panel may have taken the room in which its card stood.
+  document.querySelector('main .open')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
 }
 
 /** @param {number} chosen */
@@ -66,7 +69,7 @@ export function taskPanel() {
   const chosen = Math.max(0, tabs.findIndex(({ id }) => id === preferences.tab));
   const tab = tabs[chosen];
   const style = { '--width': `${preferences.width}px`, '--height': `${preferences.height}px` };
-  return h('aside.panel', { key: state.task, tabindex: -1, 'aria-label': `Task ${state.task}`, style, ref: focusOnce },
+  return h('aside.panel', { key: state.task, tabindex: -1, 'aria-label': `Task ${state.task}`, style, ref: onOpening },
     !preferences.maximized && resizer(),
     h('header.panel-header', {},
       h('div.panel-identity', {}, h('span.task-id', {}, state.task), task && stateBadge(task)),

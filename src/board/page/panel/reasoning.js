@@ -10,7 +10,7 @@ export function modelTab({ reviewPacket: { baseline, final, changedFields } }) {
   return h('div.stack', {},
     Object.entries(final).map(([name, text]) => {
       const changed = changedFields.includes(name);
-      return section([inWords(name), changed && badge('warning', 'Changed')],
+      return section([inWords(name).replace('Non ', 'Non-'), changed && badge('warning', 'Changed')],
         h('p.prose', {}, text),
         changed && h('blockquote.prose.muted', {}, h('strong', {}, 'At first: '), baseline?.[name]));
     }));

@@ -11,7 +11,7 @@ import { discardDrafts, draft, form, setDraft, textArea, textInput } from '../ui
 import { icon, spinner } from '../ui/icons.js';
 import { perform } from '../ui/notices.js';
 import { moment, plainPath, revealed, withCode } from '../ui/text.js';
-import { change } from './actions.js';
+import { applies, change } from './actions.js';
 import { askToCancel } from './prompts.js';
 
 /** @type {Record<Need['need'], [tone: string, icon: IconName, label: string]>} */
@@ -60,6 +60,23 @@ function composer(task, words, otherButton) {
     h('div.buttons', {}, otherButton, h('button.button.primary', { 'aria-disabled': busy }, busy && spinner(), words.submit)));
 }
 
+/** Swaps a task's buttons for the composer. @param {Task} task @param {string} label */
+function composeButton({ taskId }, label) {
+  return button(label, (event) => {
+    const holder = /** @type {HTMLElement} */ (event.currentTarget).closest('footer');
+    setDraft(`${taskId}/summary-open`, 'open');
+    queueMicrotask(() => holder?.querySelector('textarea')?.focus());
+  });
+}
+
+/** @param {Task} task */
+function unblocking(task) {
+  return h('div.response', {}, h('div.buttons', {},
+    button('Cancel task…', () => askToCancel(task)),
+    applies('rework', task) && composeButton(task, 'Reply'),
+    button('Resume', () => change('resume', task), { class: 'primary', busy: isPending(task.taskId) })));
+}
+
 /** @param {Need} need */
 function approval({ task, commitMessage, problem }) {
   const { taskId } = task;
@@ -76,13 +93,6 @@ function approval({ task, commitMessage, problem }) {
     if (await perform('approve', options, `${taskId} landed on ${base}${pause ? ', and is paused' : ''}.`)) discardDrafts(`${taskId}/`);
   }
 
-  /** @param {MouseEvent} event */
-  function compose(event) {
-    const holder = /** @type {HTMLElement} */ (event.currentTarget).closest('form')?.parentElement;
-    setDraft(`${taskId}/summary-open`, 'open');
-    queueMicrotask(() => holder?.querySelector('textarea')?.focus());
-  }
-
   function showNewer() {
     diff.acceptNewer();
     openTask(taskId, 'changes');
@@ -97,7 +107,7 @@ function approval({ task, commitMessage, problem }) {
       icon('commit'),
       textInput(`${taskId}/message`, { required: true, 'aria-label': 'Commit message', placeholder: 'Commit message' }, commitMessage ?? '')),
     h('div.buttons', {},
-      button('Request changes', compose),
+      composeButton(task, 'Request changes'),
       button('Approve and pause', (event) => approve(event, true), { disabled }),
       button('Approve', (event) => approve(event, false), { class: 'primary', busy, disabled })));
 }
@@ -113,15 +123,11 @@ export function needControls(need) {
       button('Decline', () => perform('permit', { ...options, decline: true }, `Declined ${taskId}’s request.`)),
       button('Allow', () => perform('permit', options, `Allowed ${taskId}’s request.`), { class: 'primary', busy })));
   }
-  if (need.need === 'unblock') {
-    return h('div.response', {}, h('div.buttons', {},
-      button('Cancel task…', () => askToCancel(task)),
-      button('Resume', () => change('resume', task), { class: 'primary', busy })));
-  }
   if (need.need === 'answer') return composer(task, { label: 'Your answer', submit: 'Send answer', success: `${taskId} has your answer.` });
-  // Read even while the composer is open, so that the tree on screen stays the one held.
-  const controls = approval(need);
+  // Made even while the composer is open, so that the tree on screen stays the one held.
+  const controls = need.need === 'review' ? approval(need) : unblocking(task);
   if (!draft(`${taskId}/summary-open`)) return controls;
-  return composer(task, { label: 'What must change?', submit: 'Send request', success: `${taskId} is back at work, with your request.` },
+  const words = need.need === 'review' ? { label: 'What must change?', submit: 'Send request' } : { label: 'How should it go on?', submit: 'Send and resume' };
+  return composer(task, { ...words, success: `${taskId} is back at work, with your message.` },
     button('Back', () => discardDrafts(`${taskId}/summary-open`)));
 }
