@@ -97,7 +97,7 @@ class Run {
       call_.values = {{"COMMAND", std::string(command_.name)}};
       command_ = require_command("help");
     }
-    json_ = command_.view == View::Json || call_.has("--json");
+    json_ = call_.caller.reads_json = command_.view == View::Json || call_.has("--json");
   }
 
   commands::Reply execute() {

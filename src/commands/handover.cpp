@@ -27,7 +27,8 @@ void hand_over(Project& project, const Caller& caller, engine::Titles titles, Js
   const auto on_desktop = [&](const std::string& thread) {
     return project.store().find_turn(thread).value_or(Turn{}).desktop;
   };
-  auto updates = engine::take_title_updates(project, titles);
+  auto updates =
+      caller_can || caller.reads_json ? engine::take_title_updates(project, titles) : Json::array();
   auto left = Json::array();
   for (const auto& update : updates) {
     if (!we_deliver || on_desktop(caller.thread) || on_desktop(text_at(update, "threadId")))

@@ -112,6 +112,10 @@ std::optional<sys::FileLock> try_landing_lock(Project& project) {
   return sys::FileLock::acquire(landing_lock_file(project), {});
 }
 
+bool has_landing_lock_holder(Project& project) {
+  return !sys::FileLock::holder(landing_lock_file(project)).empty();
+}
+
 std::string landing_lock_holder(Project& project) {
   const auto announced = sys::FileLock::holder(landing_lock_file(project));
   return announced.empty() ? "another process" : announced;

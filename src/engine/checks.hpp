@@ -18,6 +18,7 @@ struct Trial {
 };
 
 std::optional<sys::FileLock> try_landing_lock(Project& project);
+bool has_landing_lock_holder(Project& project);
 std::string landing_lock_holder(Project& project);
 
 // A pass is remembered by tree and command.

@@ -15,18 +15,20 @@ Job::Job(Project& owner, git::Repository& opened, Settlement& report, TaskId id)
       duty_(task.duty),
       duty_event_(task.duty_event) {}
 
-void Job::save(const TaskChange& change) { write(change, nullptr, {}); }
+void Job::save(const TaskChange& change) { conclude_if({}, nullptr, {}, change); }
 
 void Job::conclude(const char* kind, Json result, const TaskChange& change) {
-  write(change, kind, std::move(result));
+  conclude_if({}, kind, std::move(result), change);
 }
 
-void Job::write(const TaskChange& change, const char* kind, Json result) {
+bool Job::conclude_if(const TaskCondition& condition, const char* kind, Json result,
+                      const TaskChange& change) {
   repository.flush();  // the database must never claim what a power cut could take back
   auto& store = project.store();
   auto transaction = store.begin(Access::Write);
   Ledger ledger(store);
   auto& current = ledger.edit(task.id);
+  if (condition && !condition(ledger, current)) return false;
   // Moving a task's work aside does not answer a request to start or sync it.
   const bool answers_duty =
       kind != nullptr && (kind != std::string_view(outcome::released) || duty_ == Duty::Release);
@@ -49,6 +51,7 @@ void Job::write(const TaskChange& change, const char* kind, Json result) {
   task = store.require_task(task.id);
   transaction.commit();
   if (kind != nullptr) settlement.outcomes.push_back(std::move(entry));
+  return true;
 }
 
 void Job::warn(const std::string& text) { settlement.warnings.push_back(task.id.text() + ": " + text); }

@@ -16,6 +16,8 @@ namespace control_room::engine {
 
 using TaskChange = std::function<void(Ledger&, Task&)>;
 
+using TaskCondition = std::function<bool(Ledger&, const Task&)>;
+
 class Job {
  public:
   Job(Project& owner, git::Repository& opened, Settlement& report, TaskId id);
@@ -24,6 +26,8 @@ class Job {
   void save(const TaskChange& change = {});
   // The same, and also ends the duty that this job took up and logs `result`.
   void conclude(const char* kind, Json result, const TaskChange& change = {});
+  // False, with nothing stored, unless `condition` holds inside that transaction.
+  bool conclude_if(const TaskCondition& condition, const char* kind, Json result, const TaskChange& change);
   void warn(const std::string& text);
 
   [[nodiscard]] Branch branch() const { return worker_branch(task.id); }
@@ -44,8 +48,6 @@ class Job {
   WorkspaceRecord record;
 
  private:
-  void write(const TaskChange& change, const char* kind, Json result);
-
   Duty duty_;
   std::int64_t duty_event_;
 };

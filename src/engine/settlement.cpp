@@ -306,4 +306,8 @@ class Settler {
 
 Settlement settle(Project& project, const SettleOptions& options) { return Settler(project, options).run(); }
 
+bool is_landing_under_way(Project& project) {
+  return GitSession::has_living_holder(project) || has_landing_lock_holder(project);
+}
+
 }  // namespace control_room::engine

@@ -94,28 +94,26 @@ bool may_start(Ledger& ledger, const Task& task) {
 
 // The workspace exists. If the task has been withdrawn meanwhile, it is released again.
 void announce(Job& job, WorkspaceMode mode, bool recovered) {
+  const auto is_wanted = [&](Ledger& ledger, const Task& task) {
+    const auto occupant =
+        mode == WorkspaceMode::Shared ? ledger.before().find_checkout_occupant() : std::nullopt;
+    const bool displaced = occupant && occupant->id != task.id && occupant->is_at_work();
+    return task.state == TaskState::Running || (!displaced && may_start(ledger, task));
+  };
   const auto take_workspace = [&](Task& task) {
     task.has_workspace = true;
     task.mode = mode;
   };
-  try {
-    job.conclude(outcome::started, {{"recoveredActivation", recovered}}, [&](Ledger& ledger, Task& task) {
-      const auto occupant =
-          mode == WorkspaceMode::Shared ? ledger.before().find_checkout_occupant() : std::nullopt;
-      const bool displaced = occupant && occupant->id != task.id && occupant->is_at_work();
-      if (task.state != TaskState::Running && (displaced || !may_start(ledger, task)))
-        throw Error("WITHDRAWN", "", "");
-      take_workspace(task);
-      if (task.state == TaskState::Queued) mark_started(ledger, task);
-    });
-  } catch (const Error& failure) {
-    if (failure.code() != "WITHDRAWN") throw;
-    job.save([&](Ledger&, Task& task) {
-      const bool was_new = !task.has_workspace;
-      take_workspace(task);
-      if (was_new) task.duty = Duty::Release;
-    });
-  }
+  const bool started = job.conclude_if(is_wanted, outcome::started, {{"recoveredActivation", recovered}},
+                                       [&](Ledger& ledger, Task& task) {
+                                         take_workspace(task);
+                                         if (task.state == TaskState::Queued) mark_started(ledger, task);
+                                       });
+  if (started) return;
+  job.save([&](Ledger&, Task& task) {
+    if (!task.has_workspace) task.duty = Duty::Release;
+    take_workspace(task);
+  });
 }
 
 // Records the intent, which also reserves the shared checkout. False if the task can no longer start.

@@ -3,6 +3,7 @@
 #include "control_room/git/refs.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/fault.hpp"
+#include "control_room/sys/trash.hpp"
 #include "libgit2.hpp"
 
 namespace control_room::git {
@@ -123,7 +124,7 @@ void remove_worktree(Repository& repository, const fs::path& folder) {
   }
   sys::fault_point("worktree set aside");
   prune_records(repository, folder);
-  if (sys::is_present(doomed)) fs::remove_all(doomed);
+  if (sys::is_present(doomed)) sys::discard_folder(doomed, own_folder(repository.primary()) / "trash");
   sys::fault_point("worktree removed");
 }
 

@@ -136,11 +136,16 @@ class Runner {
 
   bool is_idle() {
     if (busy_slots() > 0) return false;
-    // The lease of a runner that has just been killed outlives it by a moment.
+    // A killed runner's lease outlives it by a moment, and the courier takes one to start on a landing.
     const auto engaged = project_.store().load_engaged_tasks();
+    const bool is_landing =
+        std::any_of(engaged.begin(), engaged.end(), [](const Task& task) { return task.duty == Duty::Land; });
     const bool leased = std::any_of(engaged.begin(), engaged.end(),
                                     [&](const Task& task) { return engine::is_leased(project_, task.id); });
-    return !sys::wait_until([&] { return !list_runnable().empty(); }, leased ? 500ms : 0ms);
+    const auto has_more = [&] {
+      return !list_runnable().empty() || (is_landing && engine::is_landing_under_way(project_));
+    };
+    return !sys::wait_until(has_more, is_landing ? 2000ms : (leased ? 500ms : 0ms));
   }
 
   // The last news gets a few seconds to leave.

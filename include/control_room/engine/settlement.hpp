@@ -45,6 +45,9 @@ struct Settlement {
 
 Settlement settle(Project& project, const SettleOptions& options);
 
+// Whether some process is landing a task, or checking one, right now.
+bool is_landing_under_way(Project& project);
+
 // What the Git steps came to, as keys of `settle`.
 Json describe_settlement(Project& project, const Settlement& settlement);
 
