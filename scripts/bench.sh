@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Times whole processes against their floors. Usage: scripts/bench.sh [startup] [approval] [scale] [hooks] [knowledge]
+# Times whole processes against their floors. All of it takes about ten minutes.
+# Usage: scripts/bench.sh [startup] [hooks] [knowledge] [approval] [scale] [commands] [growth] [runner]
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
 install_packages python3:python time:gnu-time
 build_program
-exec python3 "$root/scripts/bench.py" "$root/build/release/control-room" "$@"
+exec python3 "$root/scripts/bench" "$root/build/release/control-room" "$@"

@@ -1,82 +1,16 @@
-"""Times whole control-room processes, in throwaway repositories, and prints Markdown tables of medians."""
+"""The paths that every task takes, each beside its floor or the same job in plain git."""
 
-import hashlib
 import itertools
 import json
 import os
 import random
-import shutil
-import sqlite3
-import statistics
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-BINARY = sys.argv[1]
-GIT = shutil.which("git") or "git"
-TRUE = shutil.which("true") or "true"
-Command = Sequence[str]
-keys = (f"key-{n}" for n in itertools.count())
-
-
-def run(*words: str) -> str:
-    return subprocess.run(words, check=True, capture_output=True, text=True).stdout
-
-
-def ask(*words: str) -> Any:
-    return json.loads(run(BINARY, *words, "--json"))
-
-
-def elapsed(*commands: Command, status: int = 0, source: str = os.devnull) -> float:
-    """Milliseconds for the commands, one after another."""
-    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
-    quiet.append((os.POSIX_SPAWN_OPEN, 0, source, os.O_RDONLY, 0))
-    environment = dict(os.environ)
-    start = time.perf_counter()
-    for words in commands:
-        _, ending = os.waitpid(os.posix_spawn(words[0], list(words), environment, file_actions=quiet), 0)
-        if os.waitstatus_to_exitcode(ending) != status:
-            raise RuntimeError(f"{words} ended with {os.waitstatus_to_exitcode(ending)}")
-    return (time.perf_counter() - start) * 1000
-
-
-def medians(rounds: int, *trials: Callable[[], float]) -> list[float]:
-    """Trials take turns, so that a busy moment costs them all alike. The first round only warms up."""
-    samples = [[trial() for trial in trials] for _ in range(rounds + 1)]
-    return [statistics.median(column) for column in zip(*samples[1:])]
-
-
-def heading(*columns: str) -> None:
-    print(f"\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
-
-
-def row(name: str, ours: float, other: float) -> None:
-    print(f"| {name} | {ours:.1f} ms | {other:.1f} ms | {ours / other:.2f} |", flush=True)
-
-
-def make_project(folder: Path, file_count: int) -> list[Path]:
-    """Makes and enters a project with twenty files to a folder, three folders deep."""
-    files = [folder / f"part{n // 1000}" / f"module{n // 20 % 50}" / f"file{n}.txt" for n in range(file_count)]
-    for file in files:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(f"{file.name}\n" * 60)
-    os.chdir(folder)
-    run(GIT, "init", "--initial-branch=main")
-    ask("init")
-    time.sleep(1.1)  # Git re-reads every file that is no older than the index
-    run(GIT, "add", "--all")
-    run(GIT, "commit", "-m", "Begin")
-    run(GIT, "gc")
-    os.sync()
-    return files
-
-
-def new_task() -> str:
-    return str(ask("register", "--thread-id", next(keys), "--name", "A task")["taskId"])
+from projects import make_project, new_task, write_history
+from timing import BINARY, GIT, TRUE, Command, ask, elapsed, heading, keys, medians, peak_megabytes, row, run
 
 
 def swap_first_two(order: list[str]) -> float:
@@ -114,12 +48,6 @@ def startup(scratch: Path) -> None:
         row(f"`{name}`", *medians(300, lambda: elapsed([BINARY, name, "--json"]), lambda: elapsed([TRUE])))
     row("`request-move` + `settle`", *medians(100, lambda: swap_first_two(order), lambda: elapsed([TRUE])))
     print(f"\n`status` peaks at {peak_megabytes('status'):.1f} MB.")
-
-
-def peak_megabytes(*words: str) -> float:
-    timer = shutil.which("gtime") or "/usr/bin/time"
-    report = subprocess.run([timer, "-f", "%M", BINARY, *words], check=True, capture_output=True, text=True).stderr
-    return int(report) / 1024
 
 
 def approval_of(scratch: Path, file_count: int, rounds: int) -> None:
@@ -217,39 +145,6 @@ def knowledge(scratch: Path) -> None:
         *medians(20, lambda: elapsed([BINARY, "docs"]), lambda: elapsed([GIT, "status"])))
 
 
-def write_history(folder: Path, task_count: int, queued_count: int, event_count: int) -> None:
-    """Fills a project by way of the Node program's format, which is stable and quick to write.
-
-    The queued tasks form one dependency chain behind a planning task, so a settlement has nothing to start.
-    """
-    state = Path(os.environ["CODEX_HOME"], "control-room/projects", hashlib.sha256(bytes(folder)).hexdigest()[:24])
-    for file in state.iterdir():
-        file.unlink()
-    database = sqlite3.connect(state / "state.sqlite")
-    database.executescript("""
-        PRAGMA user_version = 14;
-        CREATE TABLE projects(project_root, coordinator_thread_id, base_branch, next_task_number);
-        CREATE TABLE tasks(task_number, semantic_name, thread_id, state, queue_position, blocked_from_state,
-            awaiting_user, workspace_mode, base_commit, approved_commit, integrated_commit, worktree_path);
-        CREATE TABLE task_exclusions(thread_id, reason, created_at);
-        CREATE TABLE dependencies(task_id, depends_on_id);
-        CREATE TABLE events(sequence, event_key, task_id, kind, payload_json, created_at, processed_at, result_json);
-    """)
-    database.execute("INSERT INTO projects VALUES(?, NULL, 'main', ?)", (str(folder), task_count + 1))
-    for n in range(1, task_count + 1):
-        stage = "PLANNING" if n == 1 else "QUEUED" if n <= queued_count + 1 else "DONE"
-        database.execute("INSERT INTO tasks(task_number, semantic_name, thread_id, state, queue_position) "
-                         "VALUES(?, ?, ?, ?, ?)", (n, f"Task number {n}", f"thread-{n}", stage, n))
-        if stage == "QUEUED":
-            database.execute("INSERT INTO dependencies VALUES(?, ?)", (f"T{n:04}", f"T{n - 1:04}"))
-    result = json.dumps({"action": "ENQUEUED", "task": "x" * 500})
-    database.executemany("INSERT INTO events VALUES(?, ?, ?, 'ENQUEUE_REQUESTED', '{}', 'then', 'then', ?)",
-                         ((n, f"old-{n}", f"T{n % task_count + 1:04}", result) for n in range(event_count)))
-    database.commit()
-    database.close()
-    elapsed([BINARY, "settle"])
-
-
 def scale(scratch: Path) -> None:
     large, small = scratch / "large", scratch / "small"
     for folder, sizes in ((large, (10_000, 2000, 100_000)), (small, (10, 2, 100))):
@@ -275,20 +170,3 @@ def scale(scratch: Path) -> None:
     ask("request-move", "--task", next(turns[large]), "--position", "1", "--event-key", next(keys))
     print(f"\nThat move returns {len(ask('settle')['titleUpdates'])} titles. With 10,000 tasks, `status` peaks at "
           f"{peak_megabytes('status'):.1f} MB and `queue` at {peak_megabytes('queue'):.1f} MB.")
-
-
-def main() -> None:
-    parts = {"startup": startup, "approval": approval, "scale": scale, "hooks": hooks, "knowledge": knowledge}
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name).resolve()
-        path = os.environ["PATH"]
-        os.environ.clear()
-        os.environ.update(PATH=path, HOME=str(scratch), CODEX_HOME=str(scratch / "codex"))
-        (scratch / ".gitconfig").write_text("[user]\nname = Bench\nemail = bench@example.invalid\n[gc]\nauto = 0\n")
-        for part in sys.argv[2:] or parts:
-            parts[part](scratch)
-        os.chdir("/")
-
-
-if __name__ == "__main__":
-    main()
