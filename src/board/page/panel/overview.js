@@ -67,7 +67,7 @@ export function overviewTab({ task, card, reviewPacket, landings, requestedChang
     nextSteps(task),
     warnings(task),
     reviewPacket.summary && section('Summary', h('p.prose', {}, withCode(reviewPacket.summary))),
-    requestedChanges.length > 0 && section('You asked', requestedChanges.map((text) => h('blockquote.prose', {}, text))),
+    requestedChanges.length > 0 && section('Your messages', requestedChanges.map((text) => h('blockquote.prose', {}, text))),
     card && cardSection(card),
     hasChange(task) && section('Changed files', changedFiles(task)),
     section('Details', facts([

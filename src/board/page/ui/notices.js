@@ -64,10 +64,10 @@ export function noticeArea() {
   return [
     h('div.notices', { role: 'log', 'aria-label': 'Notices' },
       notices.map(({ id, tone, text, hint }) =>
-        h('div.notice', { key: id, role: tone === 'danger' ? 'alert' : null },
+        h('div.notice', { key: id, class: tone === 'done' && 'passing', role: tone === 'danger' ? 'alert' : null },
           icon(tone === 'done' ? 'done' : 'warning', tone),
           h('div.notice-text', {}, h('p', {}, withCode(text)), hint && h('p.muted', {}, withCode(hint))),
-          iconButton('close', 'Dismiss', () => dismiss(id))))),
+          tone !== 'done' && iconButton('close', 'Dismiss', () => dismiss(id))))),
     h('div.spoken', { id: 'announcement', 'aria-live': 'assertive', 'aria-atomic': true }, announcement),
   ];
 }
