@@ -47,7 +47,8 @@ export function layOut(files, columns, folded) {
     rows.push({ file, kind: 'file' }, { file, kind: 'gap' });
     if (folded.has(file.path)) continue;
     for (const line of file.lines) {
-      wrap(line.text, columns).forEach((text, index) => rows.push({ file, kind: 'line', line, text, continues: index > 0 }));
+      // A Windows line ending is no surprise, so it gets a quiet sign.
+      wrap(line.text.replace(/\r$/, '␍'), columns).forEach((text, index) => rows.push({ file, kind: 'line', line, text, continues: index > 0 }));
     }
   }
   return rows;

@@ -40,7 +40,7 @@ export function readTasks() {
   if (!data) return new Map();
   let index = indexes.get(data);
   if (!index) {
-    const tasks = [...data.queue, ...data.others.toSorted((left, right) => right.number - left.number)];
+    const tasks = [...data.queue, ...data.others.toReversed()];
     index = new Map(tasks.map((task) => [task.taskId, task]));
     indexes.set(data, index);
   }

@@ -3,6 +3,7 @@
 /** @import { Resource } from '../core/resources.js' */
 /** @import { IconName } from './icons.js' */
 import { h } from '../core/dom.js';
+import { state } from '../core/state.js';
 import { icon, spinner } from './icons.js';
 import { withCode } from './text.js';
 
@@ -59,7 +60,7 @@ export function emptyState(name, title, text, action) {
   return h('div.empty', { key: title }, h('div.empty-icon', {}, icon(name)), h('h2', {}, title), h('p', {}, withCode(text)), action);
 }
 
-export const loadingState = () => h('div.empty.loading', { key: 'loading', role: 'status' }, spinner(), 'Loading…');
+const loadingState = () => h('div.empty.loading', { key: 'loading', role: 'status' }, spinner(), 'Loading…');
 
 /**
  * Draws a resource's data, or says why there is none.
@@ -71,6 +72,7 @@ export const loadingState = () => h('div.empty.loading', { key: 'loading', role:
 export function whenLoaded(resource, draw) {
   const { data, error } = resource;
   if (data) return draw(data);
+  if (state.connection === 'disconnected') return emptyState('warning', 'The server is out of reach', 'Check that `control-room serve` is running. This page reconnects by itself.');
   if (!error) return loadingState();
   return emptyState('warning', error.message, error.hint, button('Try again', () => resource.refreshNow()));
 }

@@ -6,14 +6,17 @@ import { h } from '../core/dom.js';
 // Tabs, newlines and the selectors that choose an emoji's form are left alone.
 export const unseen = /((?!\t|\n|\uFE0E|\uFE0F)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}])/u;
 
+// Prose has honest uses for joiners, in emoji and in Persian, so there only these are shown.
+const misleading = /((?![\t\n])[\p{Cc}\u202A-\u202E\u2066-\u2069])/u;
+
 /** @param {string} character */
 function codePointOf(character) {
   return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
 }
 
 /** Shows each unseen character by its number. @param {string} text @returns {Children} */
-export function revealed(text) {
-  return text.split(unseen).map((part, index) => (index % 2 ? h('span.unseen', {}, codePointOf(part)) : part));
+export function revealed(text, hidden = unseen) {
+  return text.split(hidden).map((part, index) => (index % 2 ? h('span.unseen', {}, codePointOf(part)) : part));
 }
 
 /** A path on one line, with nothing hidden. @param {string} path */
@@ -29,7 +32,7 @@ export function listPaths(paths) {
 
 /** The program's messages put commands between backticks. @param {string} message @returns {Children} */
 export function withCode(message) {
-  return message.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h('code', {}, revealed(part)) : revealed(part)));
+  return message.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h('code', {}, revealed(part)) : revealed(part, misleading)));
 }
 
 /** @param {number} count @param {string} noun */

@@ -64,10 +64,10 @@ export function shell() {
 
   // Handlers in every view rely on these two, so they are always kept.
   readCommands();
-  const isCutOff = !readQueue().data && state.connection === 'disconnected';
+  readQueue();
   const view = views.find(({ id }) => id === state.view) ?? views[0];
   const waiting = readInbox().data?.inbox.length ?? 0;
-  const hasPanel = state.task !== '' && !isCutOff;
+  const hasPanel = state.task !== '';
   document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${view.name} · ${projectName()}`;
   return h('div.shell', { key: 'shell', 'data-connection': state.connection },
     h('header.top-bar', {},
@@ -79,8 +79,7 @@ export function shell() {
         button([icon('plus'), 'New task'], askForTask, { class: 'primary', 'aria-keyshortcuts': 'N' }))),
     state.connection === 'disconnected' && disconnectedBanner(),
     h('div.workspace', { 'data-dock': hasPanel && (preferences.maximized ? 'maximized' : preferences.dock) },
-      h('main', { key: state.project, tabindex: -1 },
-        isCutOff ? emptyState('warning', 'The server is out of reach', 'Check that `control-room serve` is running. This page reconnects by itself.') : view.draw()),
+      h('main', { key: state.project, tabindex: -1 }, view.draw()),
       hasPanel && taskPanel()),
     noticeArea(),
     overlayLayer());
