@@ -17,6 +17,13 @@ install_codex() {
 }
 install_codex || echo "Codex could not be installed." >&2
 
+# The same goes for the board's tests, without a browser.
+install_browser() {
+  command -v chromium >/dev/null || install_packages chromium: fonts-dejavu-core:
+  (cd "$root" && npm install --silent --no-audit --no-fund --no-package-lock --prefer-offline)
+}
+install_browser || echo "Chromium or Playwright could not be installed." >&2
+
 build "$preset" -DBUILD_TESTING=ON -DCONTROL_ROOM_WARNINGS_AS_ERRORS="${CI:-OFF}"
 cd "$root"
 ctest --preset "$preset" --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"

@@ -32,9 +32,14 @@ add_suite(hard-case hard_cases)
 add_suite(recovery recovery)
 add_suite(hook hooks)
 add_suite(project evidence knowledge)
+add_suite(runner runner)
 
 # The real Codex, which scripts/test.sh installs, against a scripted model. Exit 77 means that this machine cannot run it.
 add_test(NAME "codex: the real client against a scripted model"
          COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/codex/run.py $<TARGET_FILE:control-room>
                  ${PROJECT_SOURCE_DIR}/build/codex/node_modules/.bin/codex)
 set_tests_properties("codex: the real client against a scripted model" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 COST 1000)
+
+add_test(NAME "board: the page in Chromium, and its API"
+         COMMAND node --test-reporter=spec ${CMAKE_CURRENT_SOURCE_DIR}/board/run.js $<TARGET_FILE:control-room>)
+set_tests_properties("board: the page in Chromium, and its API" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 COST 900)

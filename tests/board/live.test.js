@@ -26,7 +26,7 @@ test('the board follows the command line, with waits, checks and conflicts', asy
 
 test('a live update keeps what is typed, the caret and the scroll', async (t) => {
   const project = createProject(t);
-  for (let number = 1; number <= 40; number++) project.add(`Plan ${number}`);
+  project.runForEach('add', Array.from({ length: 40 }, (_, index) => `Plan ${index}`));
   const asking = project.addRunning('Tax');
   project.run('ask', asking);
   const { page } = await openBoard(t, project, { at: `board?task=${asking}` });

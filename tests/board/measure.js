@@ -94,13 +94,12 @@ const project = new Project();
 try {
   console.log('| Measurement | Result |\n|---|---|');
   const server = await project.serve();
-  let count = 0;
   for (const size of sizes) {
     // None is finished, which is the hardest case: the page loads only the latest finished tasks.
-    for (; count < size; count++) {
-      const id = project.add(`Task number ${count}`);
-      if (count % 10 === 0) project.run('enqueue', id);
-    }
+    const next = Number(project.run('status').nextTaskId.slice(1));
+    const numbers = Array.from({ length: size + 1 - next }, (_, index) => next + index);
+    project.runForEach('add', numbers.map((number) => `Task number ${number}`));
+    project.runForEach('enqueue', numbers.filter((number) => number % 10 === 0));
     const label = `${size.toLocaleString('en')} open tasks`;
     await measureLoads(server, label);
     const { page } = await open(server);

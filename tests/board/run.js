@@ -1,13 +1,15 @@
 // Runs the board's tests in one process, so that they share one browser. Usage: node run.js BINARY [TOPIC...]
 import fs from 'node:fs';
 import { after, describe } from 'node:test';
-import { closeBrowser, findChromium } from './support/browser.js';
 
-const skipped = 77;
-if (!findChromium()) {
-  console.error('Chromium is not on PATH.');
-  process.exit(process.env.CI ? 1 : skipped);
+function skip(reason) {
+  console.error(reason);
+  process.exit(process.env.CI ? 1 : 77);
 }
+
+if (parseInt(process.versions.node) < 20) skip('Playwright needs Node.js 20 or later.');
+const { closeBrowser, findChromium } = await import('./support/browser.js').catch((error) => skip(error.message));
+if (!findChromium()) skip('Chromium is not on PATH.');
 
 const topics = process.argv.slice(3);
 const files = fs.readdirSync(new URL('.', import.meta.url))

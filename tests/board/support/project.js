@@ -58,6 +58,12 @@ export class Project {
     return this.run('add', name, ...options).task.taskId;
   }
 
+  /** Runs a command once for each argument, much faster than as many calls from here. */
+  runForEach(command, words) {
+    const options = { cwd: this.root, env: this.environment, input: words.join('\0'), stdio: ['pipe', 'ignore', 'inherit'] };
+    execFileSync('xargs', ['-0', '-n', '1', binary, command], options);
+  }
+
   edit(id, files) {
     write(this.task(id).workspacePath, files);
   }
