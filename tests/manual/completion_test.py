@@ -141,7 +141,7 @@ class CompletionTest(Case):
         self.assertFalse((self.repo / "x").exists())
 
 
-WITH_NAMES = f"T0003 .*{re.escape(ODD_NAME)} \\(running\\)"
+WITH_NAMES = re.escape(f"{ODD_NAME} (running)")
 add_tests(CompletionTest, CompletionTest.check_installed, {
     "bash_installed": [CompletionTest.open_bash],
     "zsh_installed": [CompletionTest.open_zsh],
