@@ -52,6 +52,7 @@ test('an approval names the tree that was shown, and a stale one lands nothing',
   await notice(page, 'landed on main, and is paused').waitFor();
   assert.equal(project.git('show', 'main:cart.js'), 'never shown');
   assert.equal(project.task(id).state, 'PAUSED');
+  assert.equal(await notice(page, 'was not approved').count(), 0);
 });
 
 test('a failed check returns the approval, and says why', async (t) => {

@@ -55,7 +55,7 @@ function stageTab({ stage, total, mood }) {
 }
 
 export function filterBox() {
-  return h('label.filter', {}, icon('search'), textInput('filter', { type: 'search', placeholder: 'Filter tasks', 'aria-label': 'Filter tasks' }));
+  return h('label.filter', {}, icon('search'), textInput('filter', { type: 'search', placeholder: 'Filter', 'aria-label': 'Filter tasks' }));
 }
 
 export function boardView() {

@@ -8,7 +8,7 @@ import { iconButton } from './controls.js';
 import { icon } from './icons.js';
 import { withCode } from './text.js';
 
-/** @typedef {{id: number, tone: 'done' | 'warning' | 'danger', text: string, hint: string}} Notice */
+/** @typedef {{id: number, tone: 'done' | 'warning' | 'danger', text: string, hint: string, task: unknown}} Notice */
 
 /** @type {Notice[]} */
 let notices = [];
@@ -31,11 +31,12 @@ function dismiss(id) {
  * Good news replaces what came before, and leaves by itself. Bad news waits to be read.
  * @param {Notice['tone']} tone
  * @param {string} text
+ * @param {unknown} [task] The next command for this task takes the notice away.
  */
-export function notify(tone, text, hint = '') {
+export function notify(tone, text, hint = '', task) {
   const id = ++lastId;
   const kept = notices.filter((notice) => notice.tone !== 'done' && notice.text !== text);
-  notices = [...kept.slice(-2), { id, tone, text, hint }];
+  notices = [...kept.slice(-2), { id, tone, text, hint, task }];
   if (tone === 'done') setTimeout(dismiss, 4000, id);
   update();
 }
@@ -47,6 +48,7 @@ export function notify(tone, text, hint = '') {
  * @param {string | ((reply: CommandReply) => string)} [success]
  */
 export async function perform(name, options, success) {
+  notices = notices.filter(({ task }) => !task || task !== options.task);
   try {
     const reply = await send(name, options);
     if (reply && success) notify('done', typeof success === 'string' ? success : success(reply));
@@ -54,8 +56,8 @@ export async function perform(name, options, success) {
     return reply;
   } catch (failure) {
     const { code, message, hint } = Refusal.from(failure);
-    if (code === 'STALE_APPROVAL') notify('danger', `${options.task} was not approved.`, 'Its files have changed since you were shown them.');
-    else notify(code === 'BUSY' ? 'warning' : 'danger', message, hint);
+    if (code === 'STALE_APPROVAL') notify('danger', `${options.task} was not approved.`, 'Its files have changed since you were shown them.', options.task);
+    else notify(code === 'BUSY' ? 'warning' : 'danger', message, hint, options.task);
     return null;
   }
 }
