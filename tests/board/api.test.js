@@ -55,7 +55,8 @@ test('a refusal is the command’s own, with a status to match', async (t) => {
     [409, await post(server, 'resume', { task: 'T1' }), ['resume', 'T1']],
     [400, await post(server, 'add', { name: 'x'.repeat(81) }), ['add', 'x'.repeat(81)]],
   ];
-  for (const [status, reply, words] of cases) assert.deepEqual([reply.status, reply.json], [status, project.attempt(...words)]);
+  for (const [status, reply, words] of cases)
+    assert.deepEqual([reply.status, reply.json], [status, project.attempt(...words)]);
   assert.equal((await call(server, '/api/nothing')).status, 404);
   assert.equal((await call(server, '/api/queue?project=0123')).json.error.code, 'UNKNOWN_PROJECT');
 });
@@ -65,7 +66,8 @@ test('a POST takes flags, values and lists, and the stream tells of the change',
   const server = await project.serve();
   const stream = await open(server, '/api/stream');
   t.after(() => stream.destroy());
-  const lines = createInterface(stream).on('error', () => {})[Symbol.asyncIterator]();
+  const reader = createInterface(stream).on('error', () => {});
+  const lines = reader[Symbol.asyncIterator]();
   const nextSequence = async () => {
     const { value } = await lines.next();
     return value.startsWith('data: ') ? JSON.parse(value.slice(6)).sequence : nextSequence();

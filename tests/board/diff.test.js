@@ -7,7 +7,9 @@ import { card, openBoard, panel, showTab } from './support/browser.js';
 import { createProject } from './support/project.js';
 
 test('Git’s patch is read with odd names, renames, modes and binary files', (t) => {
-  const project = createProject(t, { files: { 'old name': 'same\n', gone: 'x\n', 'run.sh': 'true\n', 'a b/c': '1\n-- two\n3\n' } });
+  const project = createProject(t, {
+    files: { 'old name': 'same\n', gone: 'x\n', 'run.sh': 'true\n', 'a b/c': '1\n-- two\n3\n' },
+  });
   const id = project.addRunning('Odd', {
     'a b/c': '1\n++ two\ndiff --git a/x b/x\n3',
     'quote" tab\t line\n é\x01': 'odd\n',
@@ -20,15 +22,18 @@ test('Git’s patch is read with odd names, renames, modes and binary files', (t
   fs.chmodSync(inWorkspace('run.sh'), 0o755);
 
   const files = parsePatch(project.run('diff', id).diff);
-  assert.deepEqual(files.map((file) => [file.path, file.status, file.from ?? file.lines.at(-1).text]), [
-    ['a b/c', 'modified', 'No newline at the end of the file'],
-    ['empty', 'added', 'Empty file'],
-    ['gone', 'deleted', 'x'],
-    ['logo b/.png', 'added', 'Binary file, not shown'],
-    ['new "name"', 'renamed', 'old name'],
-    ['quote" tab\t line\n é\x01', 'added', 'odd'],
-    ['run.sh', 'modified', 'Now executable'],
-  ]);
+  assert.deepEqual(
+    files.map((file) => [file.path, file.status, file.from ?? file.lines.at(-1).text]),
+    [
+      ['a b/c', 'modified', 'No newline at the end of the file'],
+      ['empty', 'added', 'Empty file'],
+      ['gone', 'deleted', 'x'],
+      ['logo b/.png', 'added', 'Binary file, not shown'],
+      ['new "name"', 'renamed', 'old name'],
+      ['quote" tab\t line\n é\x01', 'added', 'odd'],
+      ['run.sh', 'modified', 'Now executable'],
+    ],
+  );
   assert.deepEqual(files[0].lines.slice(1, -1), [
     { kind: 'context', text: '1', old: 1, new: 1 },
     { kind: 'removed', text: '-- two', old: 2 },
@@ -43,7 +48,9 @@ test('markup in tasks, file names, diffs and logs stays text, and hidden charact
   const markup = '<img src=x onerror=alert(1)><script>alert(2)';
   const project = createProject(t);
   project.run('config', 'set', 'check.echo', `echo '${markup}'`);
-  const id = project.addInReview(markup, { [markup]: `${markup}\nif (admin) /*\u202e */\n${'long '.repeat(200)}end\n` });
+  const id = project.addInReview(markup, {
+    [markup]: `${markup}\nif (admin) /*\u202e */\n${'long '.repeat(200)}end\n`,
+  });
   project.run('card', id, '--goal', markup);
   project.run('check', id);
   const { page } = await openBoard(t, project);
@@ -58,7 +65,10 @@ test('markup in tasks, file names, diffs and logs stays text, and hidden charact
   await page.locator('.need .file').click();
   await assertOnlyText(page.locator('.diff-file'));
   const lines = await page.locator('.diff-line.added .line-text').allTextContents();
-  assert.deepEqual([lines[0], lines[1], lines.slice(2).join('')], [markup, 'if (admin) /*U+202E */', `${'long '.repeat(200)}end`]);
+  assert.deepEqual(
+    [lines[0], lines[1], lines.slice(2).join('')],
+    [markup, 'if (admin) /*U+202E */', `${'long '.repeat(200)}end`],
+  );
   assert.ok(await page.locator('diff-viewer').evaluate((viewer) => viewer.scrollWidth === viewer.clientWidth));
   for (const tab of ['Overview', 'Logs', 'Timeline']) {
     await showTab(page, tab);
@@ -68,9 +78,15 @@ test('markup in tasks, file names, diffs and logs stays text, and hidden charact
 
 test('a 20,000-line diff draws only what is in sight, and all of it can be reached', async (t) => {
   const project = createProject(t);
-  const id = project.addInReview('Large', { 'a.txt': Array.from({ length: 20_000 }, (_, index) => `line ${index + 1}\n`).join(''), 'z.txt': 'the end\n' });
+  const id = project.addInReview('Large', {
+    'a.txt': Array.from({ length: 20_000 }, (_, index) => `line ${index + 1}\n`).join(''),
+    'z.txt': 'the end\n',
+  });
   const { page } = await openBoard(t, project, { at: `board?task=${id}` });
-  const line = (text) => panel(page).locator('.diff-line').filter({ has: page.getByText(text, { exact: true }) });
+  const line = (text) =>
+    panel(page)
+      .locator('.diff-line')
+      .filter({ has: page.getByText(text, { exact: true }) });
   await showTab(page, 'Changes');
   await line('line 1').waitFor();
 

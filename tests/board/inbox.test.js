@@ -25,7 +25,11 @@ test('requests, answers and replies reach their tasks', async (t) => {
   await button(item(page, waiting), 'Resume').click();
   await page.getByText('Nothing needs you').waitFor();
 
-  for (const [id, text] of [[review, 'Cover refunds'], [asking, 'Asked: Round up or down?\nAnswer: Down'], [stuck, 'Use the sandbox key']]) {
+  for (const [id, text] of [
+    [review, 'Cover refunds'],
+    [asking, 'Asked: Round up or down?\nAnswer: Down'],
+    [stuck, 'Use the sandbox key'],
+  ]) {
     assert.deepEqual(project.run('status', id).requestedChanges, [text]);
     assert.ok(project.run('brief', id).instruction.includes(text));
   }
@@ -81,7 +85,10 @@ test('slow checks do not block the page, however many approvals wait for them', 
   await page.getByRole('link', { name: 'Board' }).click();
   await chooseAction(page, other, 'Run in a worktree');
   await card(page, other, 'running').waitFor();
-  assert.deepEqual(ids.map((id) => project.task(id).state), ids.map(() => 'APPROVED'));
+  assert.deepEqual(
+    ids.map((id) => project.task(id).state),
+    ids.map(() => 'APPROVED'),
+  );
   gate.open();
   for (const id of ids) await card(page, id, 'done').waitFor();
 });

@@ -41,7 +41,9 @@ for (const [name, device] of Object.entries({ desktop, phone })) {
     await page.getByText('Nothing needs you').waitFor();
     await page.getByRole('link', { name: 'Board' }).click();
     await showStage('done');
-    await card(page, 'T0001', 'done').getByText(project.git('rev-parse', '--short=7', 'main')).waitFor();
+    await card(page, 'T0001', 'done')
+      .getByText(project.git('rev-parse', '--short=7', 'main'))
+      .waitFor();
   });
 }
 

@@ -26,7 +26,10 @@ test('the board follows the command line, with waits, checks and conflicts', asy
 
 test('a live update keeps what is typed, the caret and the scroll', async (t) => {
   const project = createProject(t);
-  project.runForEach('add', Array.from({ length: 40 }, (_, index) => `Plan ${index}`));
+  project.runForEach(
+    'add',
+    Array.from({ length: 40 }, (_, index) => `Plan ${index}`),
+  );
   const asking = project.addRunning('Tax');
   project.run('ask', asking);
   const { page } = await openBoard(t, project, { at: `board?task=${asking}` });
@@ -70,7 +73,10 @@ test('it signs in, says when it is cut off, opens offline and catches up', async
     return (await cache.keys()).map(({ url }) => new URL(url).pathname);
   });
   assert.ok(cached.includes('/main.js'));
-  assert.deepEqual(cached.filter((path) => path.startsWith('/api/')), []);
+  assert.deepEqual(
+    cached.filter((path) => path.startsWith('/api/')),
+    [],
+  );
 
   await server.stop();
   await page.getByText('What you see may be out of date').waitFor();

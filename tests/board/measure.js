@@ -8,15 +8,18 @@ import { Project } from './support/project.js';
 const sizes = process.argv.length > 3 ? process.argv.slice(3).map(Number) : [1000];
 const idleSeconds = 10;
 
-const percentile = (values, share) => values.toSorted((left, right) => left - right)[Math.ceil(share * values.length) - 1];
-const spread = (values, digits = 0) => `${percentile(values, 0.5).toFixed(digits)} ms median, ${Math.max(...values).toFixed(digits)} ms worst of ${values.length}`;
+const percentile = (values, share) =>
+  values.toSorted((left, right) => left - right)[Math.ceil(share * values.length) - 1];
+const spread = (values, digits = 0) =>
+  `${percentile(values, 0.5).toFixed(digits)} ms median, ${Math.max(...values).toFixed(digits)} ms worst of ${values.length}`;
 const report = (what, result) => console.log(`| ${what} | ${result} |`);
 
 /** In the page: whenPainted() resolves to the time just after the frame in which a selector first matches. */
 function installStopwatch() {
   window.whenPainted = (selector) =>
     new Promise((resolve) => {
-      const look = () => (document.querySelector(selector) ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(look));
+      const look = () =>
+        document.querySelector(selector) ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(look);
       requestAnimationFrame(look);
     });
   window.usable = window.whenPainted('.card');
@@ -53,8 +56,14 @@ async function measureChanges(project, page, label) {
 }
 
 async function measureScrolling(project, page, server) {
-  const lines = Array.from({ length: 1000 }, (_, index) => `  const value${index} = compute(input, { retries: ${index} });\n`).join('');
-  const id = project.addInReview('Large', Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`part${index}.js`, lines])));
+  const lines = Array.from(
+    { length: 1000 },
+    (_, index) => `  const value${index} = compute(input, { retries: ${index} });\n`,
+  ).join('');
+  const id = project.addInReview(
+    'Large',
+    Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`part${index}.js`, lines])),
+  );
   await page.goto(`${server.url}#/board?task=${id}`);
   await showTab(page, 'Changes');
   await page.locator('.diff-line').first().waitFor();
@@ -67,7 +76,10 @@ async function measureScrolling(project, page, server) {
       }
       return times.slice(1).map((time, index) => time - times[index]);
     }, step);
-    report(`Frames while scrolling a 20,000-line diff, ${step} px a frame`, `${spread(frames, 1)}; 95% within ${percentile(frames, 0.95).toFixed(1)} ms`);
+    report(
+      `Frames while scrolling a 20,000-line diff, ${step} px a frame`,
+      `${spread(frames, 1)}; 95% within ${percentile(frames, 0.95).toFixed(1)} ms`,
+    );
   }
   project.run('cancel', id);
   await page.goto(`${server.url}#/board`);
@@ -84,7 +96,10 @@ async function measureIdle({ pid }) {
   if (process.platform === 'linux') {
     const before = cpuSeconds(pid);
     await sleep(idleSeconds * 1000);
-    report(`Server CPU, idle for ${idleSeconds} s with the board open`, `${((100 * (cpuSeconds(pid) - before)) / idleSeconds).toFixed(1)}% of a core`);
+    report(
+      `Server CPU, idle for ${idleSeconds} s with the board open`,
+      `${((100 * (cpuSeconds(pid) - before)) / idleSeconds).toFixed(1)}% of a core`,
+    );
   }
   const kilobytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)]));
   report('Server resident memory, idle after the above', `${(kilobytes / 1024).toFixed(1)} MB`);
@@ -98,8 +113,14 @@ try {
     // None is finished, which is the hardest case: the page loads only the latest finished tasks.
     const next = Number(project.run('status').nextTaskId.slice(1));
     const numbers = Array.from({ length: size + 1 - next }, (_, index) => next + index);
-    project.runForEach('add', numbers.map((number) => `Task number ${number}`));
-    project.runForEach('enqueue', numbers.filter((number) => number % 10 === 0));
+    project.runForEach(
+      'add',
+      numbers.map((number) => `Task number ${number}`),
+    );
+    project.runForEach(
+      'enqueue',
+      numbers.filter((number) => number % 10 === 0),
+    );
     const label = `${size.toLocaleString('en')} open tasks`;
     await measureLoads(server, label);
     const { page } = await open(server);

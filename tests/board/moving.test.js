@@ -11,7 +11,11 @@ function createQueue(t) {
   return project;
 }
 
-const queued = (project) => project.run('queue').queue.filter(({ state }) => state === 'QUEUED').map(({ taskId }) => taskId);
+const queued = (project) =>
+  project
+    .run('queue')
+    .queue.filter(({ state }) => state === 'QUEUED')
+    .map(({ taskId }) => taskId);
 
 async function pointNearTop(locator) {
   await locator.waitFor();

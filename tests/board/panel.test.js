@@ -41,17 +41,41 @@ test('the panel docks, resizes, maximizes and remembers', async (t) => {
 test('it shows the model with its changes, the decisions and the scope', async (t) => {
   const project = createProject(t);
   const id = project.addRunning('Cart', { 'stray.txt': 'stray\n' });
-  const fields = ['current-state', 'desired-outcome', 'approach', 'affected-areas', 'invariants', 'non-goals', 'verification'];
+  const fields = [
+    'current-state',
+    'desired-outcome',
+    'approach',
+    'affected-areas',
+    'invariants',
+    'non-goals',
+    'verification',
+  ];
   project.run('card', id, '--allow', 'src/**');
   project.run('model', id, ...fields.flatMap((name) => [`--${name}`, `First ${name}`]));
   project.run('model', id, '--approach', 'A second thought');
-  project.run('decide', id, '--decision', 'Use one table', '--rationale', 'Simpler', '--confidence', 'low', '--impact', 'high', '--evidence', 'schema.sql');
+  project.run(
+    'decide',
+    id,
+    '--decision',
+    'Use one table',
+    '--rationale',
+    'Simpler',
+    '--confidence',
+    'low',
+    '--impact',
+    'high',
+    '--evidence',
+    'schema.sql',
+  );
   project.run('review', id);
   const { page } = await openBoard(t, project, { at: `board?task=${id}` });
 
   await panel(page).getByText('Goes outside its scope: stray.txt').waitFor();
   await showTab(page, 'Model');
-  assert.match(await panel(page).locator('.section', { hasText: 'Changed' }).textContent(), /^Approach.*A second thought.*First approach$/);
+  assert.match(
+    await panel(page).locator('.section', { hasText: 'Changed' }).textContent(),
+    /^Approach.*A second thought.*First approach$/,
+  );
   await showTab(page, 'Decisions');
   assert.match(await panel(page).getByRole('article').textContent(), /Low confidence.*Use one table.*Simpler/);
 });

@@ -12,7 +12,8 @@ const { closeBrowser, findChromium } = await import('./support/browser.js').catc
 if (!findChromium()) skip('Chromium is not on PATH.');
 
 const topics = process.argv.slice(3);
-const files = fs.readdirSync(new URL('.', import.meta.url))
+const files = fs
+  .readdirSync(new URL('.', import.meta.url))
   .filter((name) => name.endsWith('.test.js') && (topics.length === 0 || topics.includes(name.split('.')[0])));
 
 // Tests share nothing but the browser, and mostly wait for other processes.

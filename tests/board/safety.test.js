@@ -7,7 +7,8 @@ import { test } from 'node:test';
 import { call, post } from './support/http.js';
 import { createProject } from './support/project.js';
 
-const everything = (project) => ['log', 'queue --all', 'docs', 'schedule list', 'config list'].map((words) => project.run(...words.split(' ')));
+const everything = (project) =>
+  ['log', 'queue --all', 'docs', 'schedule list', 'config list'].map((words) => project.run(...words.split(' ')));
 
 test('a stalled or oversized request is dropped while others are served', async (t) => {
   const project = createProject(t);
@@ -43,7 +44,13 @@ test('every API call needs the token, in its header', async (t) => {
   const project = createProject(t);
   const server = await project.serve();
   const before = everything(project);
-  for (const Authorization of [null, 'Bearer ', `Bearer ${server.token.slice(0, -1)}`, `Bearer ${server.token}0`, server.token]) {
+  for (const Authorization of [
+    null,
+    'Bearer ',
+    `Bearer ${server.token.slice(0, -1)}`,
+    `Bearer ${server.token}0`,
+    server.token,
+  ]) {
     const headers = { Authorization };
     for (const route of ['queue', 'stream', 'projects', 'tasks/T1/diff', `queue?token=${server.token}`]) {
       assert.equal((await call(server, `/api/${route}`, { headers })).status, 401, route);
@@ -64,7 +71,10 @@ test('the token reaches no log, state file or check', async (t) => {
   await server.stop();
 
   const files = fs.readdirSync(project.home, { recursive: true }).map((name) => path.join(project.home, name));
-  assert.deepEqual(files.filter((file) => fs.lstatSync(file).isFile() && fs.readFileSync(file).includes(token)), []);
+  assert.deepEqual(
+    files.filter((file) => fs.lstatSync(file).isFile() && fs.readFileSync(file).includes(token)),
+    [],
+  );
   assert.ok(!server.stderr().includes(token));
 });
 
@@ -77,7 +87,8 @@ test('a foreign Host or Origin is refused, unless the setting names it', async (
   assert.equal(await statusWith({ Host: 'other.example' }), 403);
   assert.equal(await statusWith({ Host: 'other.example' }, '/'), 403);
   assert.equal(await statusWith({ Host: 'desk.example.other.example' }), 403);
-  for (const Origin of ['https://other.example', 'null', 'http://127.0.0.1:1']) assert.equal(await statusWith({ Origin }), 403, Origin);
+  for (const Origin of ['https://other.example', 'null', 'http://127.0.0.1:1'])
+    assert.equal(await statusWith({ Origin }), 403, Origin);
   assert.equal(await statusWith({ Host: 'desk.example', Origin: 'https://desk.example' }), 200);
   assert.equal(await statusWith({ Host: `localhost:${server.port}` }), 200);
 });
@@ -90,7 +101,11 @@ test('a GET changes nothing', async (t) => {
   assert.equal((await call(server, '/api/commands/add?name=Cart')).status, 405);
   assert.equal((await call(server, '/api/docs?action=confirm&path=specs/cart.md')).status, 400);
   assert.equal((await call(server, '/api/schedules?action=run&name=S1')).status, 400);
-  assert.equal((await call(server, '/api/commands/add', { body: '{"name":"Cart"}', headers: { 'Content-Type': 'text/plain' } })).status, 415);
+  assert.equal(
+    (await call(server, '/api/commands/add', { body: '{"name":"Cart"}', headers: { 'Content-Type': 'text/plain' } }))
+      .status,
+    415,
+  );
   assert.deepEqual(everything(project), before);
 });
 
@@ -100,10 +115,15 @@ test('no route sets or runs a command of the caller’s choosing', async (t) => 
   const server = await project.serve();
   const before = everything(project);
   assert.equal((await post(server, 'config', { action: 'set', setting: 'check.mine', value: 'true' })).status, 403);
-  for (const name of ['init', 'install', 'uninstall', 'clean', 'serve', 'work']) assert.equal((await post(server, name, {})).status, 403, name);
-  assert.equal((await post(server, 'approve', { task, tree: project.run('diff', task).tree, 'skip-checks': true })).status, 403);
+  for (const name of ['init', 'install', 'uninstall', 'clean', 'serve', 'work'])
+    assert.equal((await post(server, name, {})).status, 403, name);
+  assert.equal(
+    (await post(server, 'approve', { task, tree: project.run('diff', task).tree, 'skip-checks': true })).status,
+    403,
+  );
   assert.equal((await post(server, 'approve', { task })).status, 400);
-  for (const option of ['project-root', 'state-root']) assert.equal((await post(server, 'add', { name: 'Tax', [option]: project.home })).status, 400);
+  for (const option of ['project-root', 'state-root'])
+    assert.equal((await post(server, 'add', { name: 'Tax', [option]: project.home })).status, 400);
   assert.ok((await post(server, 'add', { name: 'Tax', goal: 'Tax', agent: 'echo hello' })).json.error);
   assert.deepEqual(everything(project), before);
 });
@@ -113,7 +133,12 @@ test('the page comes under a strict policy, and nothing else is served', async (
   const { status, headers } = await call(server, '/', { headers: { Authorization: null } });
   assert.equal(status, 200);
   const policy = headers['content-security-policy'].split('; ');
-  for (const rule of ["default-src 'none'", "script-src 'self'", "frame-ancestors 'none'", "require-trusted-types-for 'script'"]) {
+  for (const rule of [
+    "default-src 'none'",
+    "script-src 'self'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",
+  ]) {
     assert.ok(policy.includes(rule), rule);
   }
   assert.equal(headers['x-content-type-options'], 'nosniff');

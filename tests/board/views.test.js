@@ -34,8 +34,13 @@ test('dependencies are added, refused in a cycle, drawn and removed', async (t) 
 
   await page.getByRole('link', { name: 'Graph' }).click();
   await page.locator('.node').nth(2).waitFor();
-  const leftToRight = await page.locator('.node').evaluateAll((nodes) => nodes.map((node) => [node.title, node.offsetLeft]));
-  assert.deepEqual(leftToRight.map(([name]) => name), ['Receipt', 'Cart', 'Tax']);
+  const leftToRight = await page
+    .locator('.node')
+    .evaluateAll((nodes) => nodes.map((node) => [node.title, node.offsetLeft]));
+  assert.deepEqual(
+    leftToRight.map(([name]) => name),
+    ['Receipt', 'Cart', 'Tax'],
+  );
   assert.ok(leftToRight[0][1] < leftToRight[1][1] && leftToRight[1][1] < leftToRight[2][1]);
   assert.equal(await page.locator('.edge').count(), 2);
 
@@ -46,7 +51,9 @@ test('dependencies are added, refused in a cycle, drawn and removed', async (t) 
 });
 
 test('documents, schedules and figures show the project, and act on it', async (t) => {
-  const project = createProject(t, { files: { 'specs/cart.md': '# Cart\n', 'specs/tax.md': '# Tax\n', 'specs/mail.md': '# Mail\n' } });
+  const project = createProject(t, {
+    files: { 'specs/cart.md': '# Cart\n', 'specs/tax.md': '# Tax\n', 'specs/mail.md': '# Mail\n' },
+  });
   project.run('approve', project.addInReview('Start', { 'a.txt': 'a\n' }));
   for (const name of ['tax', 'mail']) project.run('docs', 'confirm', `specs/${name}.md`);
   write(project.root, { 'specs/tax.md': '# Tax, revised\n' });

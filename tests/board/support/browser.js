@@ -11,7 +11,9 @@ let launched;
 
 export function findChromium() {
   const folders = [...process.env.PATH.split(path.delimiter), '/Applications/Chromium.app/Contents/MacOS'];
-  return folders.flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name))).find(fs.existsSync);
+  return folders
+    .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)))
+    .find(fs.existsSync);
 }
 
 export async function newPage(options = desktop) {
@@ -29,7 +31,10 @@ export async function watchedPage(test, device) {
   const page = await newPage(device);
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.stack));
-  page.on('console', (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
+  page.on(
+    'console',
+    (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
+  );
   test.after(async () => {
     await page.context().close();
     assert.deepEqual(faults, []);
@@ -60,6 +65,7 @@ export async function chooseAction(page, id, name) {
 }
 
 export function waitForOrder(page, stage, ids) {
-  const hasOrder = ([selector, wanted]) => [...document.querySelectorAll(selector)].map((each) => each.dataset.task).join() === wanted;
+  const hasOrder = ([selector, wanted]) =>
+    [...document.querySelectorAll(selector)].map((each) => each.dataset.task).join() === wanted;
   return page.waitForFunction(hasOrder, [`.column[data-stage="${stage}"] .card`, ids.join()]);
 }

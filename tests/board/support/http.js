@@ -22,7 +22,12 @@ export async function call(server, path, options) {
   const response = await open(server, path, options);
   const content = await text(response);
   const isJson = response.headers['content-type']?.startsWith('application/json');
-  return { status: response.statusCode, headers: response.headers, text: content, json: isJson ? JSON.parse(content) : undefined };
+  return {
+    status: response.statusCode,
+    headers: response.headers,
+    text: content,
+    json: isJson ? JSON.parse(content) : undefined,
+  };
 }
 
 export const post = (server, command, body) => call(server, `/api/commands/${command}`, { body });

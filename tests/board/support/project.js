@@ -23,7 +23,12 @@ export class Project {
   constructor({ name = 'shop', files = { 'README.md': 'A shop.\n' }, home } = {}) {
     this.home = home ?? fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'board-')));
     this.root = path.join(this.home, name);
-    this.environment = { PATH: process.env.PATH, HOME: this.home, CODEX_HOME: path.join(this.home, 'codex'), GIT_CONFIG_NOSYSTEM: '1' };
+    this.environment = {
+      PATH: process.env.PATH,
+      HOME: this.home,
+      CODEX_HOME: path.join(this.home, 'codex'),
+      GIT_CONFIG_NOSYSTEM: '1',
+    };
     write(this.home, { '.gitconfig': '[user]\nname = Ada\nemail = ada@example.com\n' });
     write(this.root, files);
     this.git('init', '--quiet', '--initial-branch=main');
@@ -60,7 +65,12 @@ export class Project {
 
   /** Runs a command once for each argument, much faster than as many calls from here. */
   runForEach(command, words) {
-    const options = { cwd: this.root, env: this.environment, input: words.join('\0'), stdio: ['pipe', 'ignore', 'inherit'] };
+    const options = {
+      cwd: this.root,
+      env: this.environment,
+      input: words.join('\0'),
+      stdio: ['pipe', 'ignore', 'inherit'],
+    };
     execFileSync('xargs', ['-0', '-n', '1', binary, command], options);
   }
 

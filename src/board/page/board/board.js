@@ -1,7 +1,7 @@
 /** @import { Task } from '../core/types.js' */
 /** @import { Stage } from '../tasks/stages.js' */
 import { h } from '../core/dom.js';
-import { finishedShown, readQueue, readStatus } from '../core/queries.js';
+import { finishedShown, readCommands, readQueue, readStatus } from '../core/queries.js';
 import { askForTask } from '../tasks/new-task.js';
 import { readTasks, stages } from '../tasks/stages.js';
 import { button, emptyState, whenLoaded } from '../ui/controls.js';
@@ -35,41 +35,83 @@ function columnView({ stage, tasks, total, dropping, mood }) {
     const { scrollTop, clientHeight, scrollHeight } = /** @type {HTMLElement} */ (event.target);
     if (hidden > 0 && scrollTop + 2 * clientHeight > scrollHeight) showMore(stage);
   };
-  return h('section.column', { key: stage.id, class: `${mood}${shownStage() === stage.id ? ' shown' : ''}`, 'data-stage': stage.id, 'aria-label': stage.name },
-    h('header.column-header', {},
+  return h(
+    'section.column',
+    {
+      key: stage.id,
+      class: `${mood}${shownStage() === stage.id ? ' shown' : ''}`,
+      'data-stage': stage.id,
+      'aria-label': stage.name,
+    },
+    h(
+      'header.column-header',
+      {},
       icon(stage.id, stage.id),
       h('h2', {}, stage.name),
-      dropping ? h('span.drop-label', {}, dropping) : h('span.count', {}, total.toLocaleString())),
-    h('ul.cards', { onscroll },
+      dropping ? h('span.drop-label', {}, dropping) : h('span.count', {}, total.toLocaleString()),
+    ),
+    h(
+      'ul.cards',
+      { onscroll },
       shown.map(card),
       tasks.length === 0 && h('li.column-note', {}, filterText() ? 'No match' : stage.empty),
-      hidden > 0 && h('li.column-note', {}, button(`Show more of ${hidden.toLocaleString()}`, () => showMore(stage))),
-      hidden === 0 && total > tasks.length && h('li.column-note', {}, `The latest ${tasks.length} of ${total.toLocaleString()}`)));
+      hidden > 0 &&
+        h(
+          'li.column-note',
+          {},
+          button(`Show more of ${hidden.toLocaleString()}`, () => showMore(stage)),
+        ),
+      hidden === 0 &&
+        total > tasks.length &&
+        h('li.column-note', {}, `The latest ${tasks.length} of ${total.toLocaleString()}`),
+    ),
+  );
 }
 
 /** On a phone these choose the column, and take drops. @param {Column} column */
 function stageTab({ stage, total, mood }) {
-  return h('button.stage-tab', { class: mood, 'data-stage': stage.id, 'aria-pressed': shownStage() === stage.id, onclick: () => showStage(stage.id) },
+  return h(
+    'button.stage-tab',
+    {
+      class: mood,
+      'data-stage': stage.id,
+      'aria-pressed': shownStage() === stage.id,
+      onclick: () => showStage(stage.id),
+    },
     h('span.stage-count', {}, icon(stage.id, stage.id), total > 999 ? `${Math.floor(total / 1000)}k` : total),
-    stage.name);
+    stage.name,
+  );
 }
 
 export function filterBox() {
-  return h('label.filter', {}, icon('search'), textInput('filter', { type: 'search', placeholder: 'Filter', 'aria-label': 'Filter tasks' }));
+  return h(
+    'label.filter',
+    {},
+    icon('search'),
+    textInput('filter', { type: 'search', placeholder: 'Filter', 'aria-label': 'Filter tasks' }),
+  );
 }
 
-export function boardView() {
-  return whenLoaded(readQueue(), () => {
-    if (readTasks().size === 0) {
-      return emptyState('board', 'No tasks yet', 'Add one here, or with `control-room add NAME`. Tasks from Codex appear by themselves.',
-        button('Add the first task', askForTask, { class: 'primary' }));
-    }
-    const columns = stages.map(describeColumn);
-    return h('div.board', { key: 'board' },
-      h('h1.spoken', {}, 'Board'),
-      h('p', { id: 'card-keys', hidden: true }, 'Press Enter to open it, or Space to move it.'),
-      h('div.stage-tabs', { role: 'group', 'aria-label': 'Stage' }, columns.map(stageTab)),
-      filterBox(),
-      h('div.columns', {}, columns.map(columnView)));
-  });
+function board() {
+  if (readTasks().size === 0) {
+    return emptyState(
+      'board',
+      'No tasks yet',
+      'Add one here, or with `control-room add NAME`. Tasks from Codex appear by themselves.',
+      button('Add the first task', askForTask, { class: 'primary' }),
+    );
+  }
+  const columns = stages.map(describeColumn);
+  return h(
+    'div.board',
+    { key: 'board' },
+    h('h1.spoken', {}, 'Board'),
+    h('p', { id: 'card-keys', hidden: true }, 'Press Enter to open it, or Space to move it.'),
+    h('div.stage-tabs', { role: 'group', 'aria-label': 'Stage' }, columns.map(stageTab)),
+    filterBox(),
+    h('div.columns', {}, columns.map(columnView)),
+  );
 }
+
+/** No card is shown before it is known where it can go. */
+export const boardView = () => whenLoaded(readCommands(), () => whenLoaded(readQueue(), board));

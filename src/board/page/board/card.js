@@ -18,7 +18,8 @@ import { holdStill, watchForDrag } from './pointer.js';
 export function waitOf(task) {
   if (task.blockedReason) return task.blockedReason;
   // The phrase either names a thing, or is a sentence already.
-  if (task.waitingOn) return task.waitingOn.replace(/^(?=a |`)/, 'Waits for ').replace(/^./, (first) => first.toUpperCase());
+  if (task.waitingOn)
+    return task.waitingOn.replace(/^(?=a |`)/, 'Waits for ').replace(/^./, (first) => first.toUpperCase());
   if (task.state !== 'PLANNING') return null;
   const unmet = task.dependencies.filter((id) => (readTasks().get(id)?.state ?? 'DONE') !== 'DONE');
   return unmet.length > 0 ? `Depends on ${unmet.join(', ')}` : null;
@@ -33,7 +34,9 @@ function marks(task) {
     task.workspaceMissing && badge('danger', icon('warning'), 'Worktree deleted'),
     overlapBadge(task),
     checksBadge(task.checks),
-    task.state === 'DONE' && task.committedCommit && badge('plain', icon('commit'), h('code', {}, task.committedCommit.slice(0, 7))),
+    task.state === 'DONE' &&
+      task.committedCommit &&
+      badge('plain', icon('commit'), h('code', {}, task.committedCommit.slice(0, 7))),
     agentBadge(task),
   ].filter(Boolean);
 }
@@ -44,29 +47,42 @@ export function card(task) {
   const wait = waitOf(task);
   const badges = marks(task);
   const dropSide = move && Object.entries(move.place).find(([, neighbour]) => neighbour === taskId)?.[0];
-  return h('li.card', {
-    key: taskId,
-    class: [state.task === taskId && 'open', move?.taskId === taskId && 'lifted'].filter(Boolean).join(' '),
-    'data-task': taskId,
-    'data-state': task.state,
-    'data-drop': dropSide,
-    onpointerdown: (/** @type {PointerEvent} */ event) => watchForDrag(event, task),
-    ontouchmove: holdStill,
-  },
-  h('div.card-top', {},
-    h('span.task-id', {}, taskId),
-    task.queuedPosition && h('span.position', { title: 'Its place in the queue' }, `#${task.queuedPosition}`),
-    (isPending(taskId) || task.state === 'APPROVED') && spinner()),
-  h('a.card-name', {
-    href: addressOf({ task: taskId }),
-    draggable: 'false',
-    dir: 'auto',
-    'data-focus': taskId,
-    'aria-describedby': 'card-keys',
-    onkeydown: (/** @type {KeyboardEvent} */ event) => onCardKey(event, task),
-    onblur: () => onCardBlur(task),
-  }, task.semanticName),
-  wait && h('p.card-wait', {}, withCode(wait)),
-  badges.length > 0 && h('div.badges', {}, badges),
-  iconButton('more', `Actions for ${taskId}`, (event) => openTaskMenu(event, task), { 'aria-haspopup': 'menu', 'data-focus': `${taskId} menu` }));
+  return h(
+    'li.card',
+    {
+      key: taskId,
+      class: [state.task === taskId && 'open', move?.taskId === taskId && 'lifted'].filter(Boolean).join(' '),
+      'data-task': taskId,
+      'data-state': task.state,
+      'data-drop': dropSide,
+      onpointerdown: (/** @type {PointerEvent} */ event) => watchForDrag(event, task),
+      ontouchmove: holdStill,
+    },
+    h(
+      'div.card-top',
+      {},
+      h('span.task-id', {}, taskId),
+      task.queuedPosition && h('span.position', { title: 'Its place in the queue' }, `#${task.queuedPosition}`),
+      (isPending(taskId) || task.state === 'APPROVED') && spinner(),
+    ),
+    h(
+      'a.card-name',
+      {
+        href: addressOf({ task: taskId }),
+        draggable: 'false',
+        dir: 'auto',
+        'data-focus': taskId,
+        'aria-describedby': 'card-keys',
+        onkeydown: (/** @type {KeyboardEvent} */ event) => onCardKey(event, task),
+        onblur: () => onCardBlur(task),
+      },
+      task.semanticName,
+    ),
+    wait && h('p.card-wait', {}, withCode(wait)),
+    badges.length > 0 && h('div.badges', {}, badges),
+    iconButton('more', `Actions for ${taskId}`, (event) => openTaskMenu(event, task), {
+      'aria-haspopup': 'menu',
+      'data-focus': `${taskId} menu`,
+    }),
+  );
 }

@@ -20,7 +20,9 @@ export const filterText = () => draft('filter').trim().toLowerCase();
 export function tasksIn(stage) {
   const words = filterText().split(/\s+/).filter(Boolean);
   const matches = (/** @type {Task} */ task) =>
-    words.every((word) => `${task.taskId} t${task.number} ${task.semanticName} ${task.agent ?? ''}`.toLowerCase().includes(word));
+    words.every((word) =>
+      `${task.taskId} t${task.number} ${task.semanticName} ${task.agent ?? ''}`.toLowerCase().includes(word),
+    );
   return [...readTasks().values()].filter((task) => stage.states.includes(task.state) && matches(task));
 }
 

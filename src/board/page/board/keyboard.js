@@ -55,7 +55,12 @@ export function onCardKey(event, task) {
   } else if (arrow) {
     if (arrow[0]) carryAcross(task, arrow[0]);
     else carryDown(task, arrow[1]);
-    queueMicrotask(() => (document.querySelector('.card[data-drop]') ?? document.querySelector('.column.aimed'))?.scrollIntoView({ block: 'nearest', inline: 'nearest' }));
+    queueMicrotask(() =>
+      (document.querySelector('.card[data-drop]') ?? document.querySelector('.column.aimed'))?.scrollIntoView({
+        block: 'nearest',
+        inline: 'nearest',
+      }),
+    );
   } else if (event.key === ' ' || event.key === 'Enter') drop();
   else if (event.key === 'Escape') putBack();
   else return;

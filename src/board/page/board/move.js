@@ -15,7 +15,9 @@ export const movingTask = () => (move ? readTasks().get(move.taskId) : undefined
 /** What a drop on a stage would do, if anything. @param {Task} task @param {string} stage */
 export function dropLabel(task, stage) {
   if (stage === stageOf(task.state).id) return applies('move', task) ? 'Reorder' : undefined;
-  return transitionsOf(task).find((action) => action.stage === stage)?.label.replace('…', '');
+  return transitionsOf(task)
+    .find((action) => action.stage === stage)
+    ?.label.replace('…', '');
 }
 
 /** @param {Task} task */
@@ -47,6 +49,7 @@ export async function drop() {
   announce(`Dropped ${task.taskId}.`);
   const moved = transition ? (await transition.act())?.task : task;
   // An enqueued task may have started at once, or be in its place already.
-  const isLast = transition && place.after && readTasks().get(place.after)?.queuedPosition === (moved?.queuedPosition ?? 0) - 1;
+  const isLast =
+    transition && place.after && readTasks().get(place.after)?.queuedPosition === (moved?.queuedPosition ?? 0) - 1;
   if (moved && isPlaced && !isLast && applies('move', moved)) await change('move', moved, place);
 }

@@ -98,24 +98,36 @@ export function watchForDrag(press, task) {
   }
 
   const hold = byFinger ? setTimeout(begin, holdTime) : undefined;
-  addEventListener('pointermove', (event) => {
-    if (event.pointerId !== press.pointerId) return;
-    pointer = event;
-    if (ghost || Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < slack) return;
-    if (byFinger) finish(putBack);
-    else begin();
-  }, listening);
-  addEventListener('pointerup', (event) => {
-    if (ghost) aimAt(event.clientX, event.clientY);
-    finish(drop);
-  }, listening);
+  addEventListener(
+    'pointermove',
+    (event) => {
+      if (event.pointerId !== press.pointerId) return;
+      pointer = event;
+      if (ghost || Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < slack) return;
+      if (byFinger) finish(putBack);
+      else begin();
+    },
+    listening,
+  );
+  addEventListener(
+    'pointerup',
+    (event) => {
+      if (ghost) aimAt(event.clientX, event.clientY);
+      finish(drop);
+    },
+    listening,
+  );
   addEventListener('pointercancel', () => finish(putBack), listening);
   addEventListener('contextmenu', (event) => (byFinger ? event.preventDefault() : finish(putBack)), listening);
-  addEventListener('keydown', (event) => {
-    if (event.key !== 'Escape') return;
-    event.preventDefault();
-    finish(putBack);
-  }, listening);
+  addEventListener(
+    'keydown',
+    (event) => {
+      if (event.key !== 'Escape') return;
+      event.preventDefault();
+      finish(putBack);
+    },
+    listening,
+  );
 }
 
 /** Keeps the browser from scrolling while a finger carries a card. @param {TouchEvent} event */

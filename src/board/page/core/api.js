@@ -25,7 +25,10 @@ export class Refusal extends Error {
 /** @param {Response} response */
 async function readRefusal(response) {
   const body = await response.json().catch(() => null);
-  return new Refusal(body?.error ?? { code: 'HTTP', message: `The server answered ${response.status}.` }, response.status);
+  return new Refusal(
+    body?.error ?? { code: 'HTTP', message: `The server answered ${response.status}.` },
+    response.status,
+  );
 }
 
 /**

@@ -39,10 +39,12 @@ export const readTelemetry = (days) => read(`telemetry/summary?days=${days}`);
 export const readTask = (taskId) => read(taskPath(taskId));
 
 /** @param {string} taskId @param {number} [before] @returns {Resource<{events: Api.LogEvent[], more: boolean}>} */
-export const readEvents = (taskId, before) => read(`${taskPath(taskId)}/events?limit=100${before ? `&before=${before}` : ''}`);
+export const readEvents = (taskId, before) =>
+  read(`${taskPath(taskId)}/events?limit=100${before ? `&before=${before}` : ''}`);
 
 /** @param {string} taskId @param {boolean} growing @returns {Resource<{logs: {name: string, text: string}[]}>} */
-export const readOutput = (taskId, growing) => read(`${taskPath(taskId)}/output`, { every: growing ? 1000 : undefined });
+export const readOutput = (taskId, growing) =>
+  read(`${taskPath(taskId)}/output`, { every: growing ? 1000 : undefined });
 
 /**
  * A change in review is held: an approval names the tree on screen, so that must not change unnoticed.
@@ -50,4 +52,8 @@ export const readOutput = (taskId, growing) => read(`${taskPath(taskId)}/output`
  * @returns {Resource<Api.Diff>}
  */
 export const readDiff = ({ taskId, state }) =>
-  read(`${taskPath(taskId)}/diff`, { costly: true, hold: state === 'REVIEW', every: state === 'RUNNING' ? 3000 : undefined });
+  read(`${taskPath(taskId)}/diff`, {
+    costly: true,
+    hold: state === 'REVIEW',
+    every: state === 'RUNNING' ? 3000 : undefined,
+  });

@@ -48,7 +48,9 @@ export function layOut(files, columns, folded) {
     if (folded.has(file.path)) continue;
     for (const line of file.lines) {
       // A Windows line ending is no surprise, so it gets a quiet sign.
-      wrap(line.text.replace(/\r$/, '↵'), columns).forEach((text, index) => rows.push({ file, kind: 'line', line, text, continues: index > 0 }));
+      wrap(line.text.replace(/\r$/, '↵'), columns).forEach((text, index) =>
+        rows.push({ file, kind: 'line', line, text, continues: index > 0 }),
+      );
     }
   }
   return rows;

@@ -21,10 +21,12 @@ const modeNames = { 100644: 'a plain file', 100755: 'executable', 120000: 'a sym
 /** Git quotes an unusual name as C would, with octal for bytes. @param {string} name */
 function unquote(name) {
   if (!name.startsWith('"')) return name;
-  return name.slice(1, -1).replace(/((?:\\[0-7]{3})+)|\\(.)/gs, (_, /** @type {string} */ octal, /** @type {string} */ letter) => {
-    if (!octal) return escapes[letter] ?? letter;
-    return new TextDecoder().decode(Uint8Array.from(octal.split('\\').slice(1), (digits) => parseInt(digits, 8)));
-  });
+  return name
+    .slice(1, -1)
+    .replace(/((?:\\[0-7]{3})+)|\\(.)/gs, (_, /** @type {string} */ octal, /** @type {string} */ letter) => {
+      if (!octal) return escapes[letter] ?? letter;
+      return new TextDecoder().decode(Uint8Array.from(octal.split('\\').slice(1), (digits) => parseInt(digits, 8)));
+    });
 }
 
 /**
@@ -40,7 +42,8 @@ function startFile(names) {
 /** @param {ChangedFile} file @param {string} line */
 function readHeader(file, line) {
   const note = (/** @type {string} */ text) => file.lines.push({ kind: 'note', text });
-  const [, key, value] = /^(new file mode|deleted file mode|new mode|(?:rename|copy) (?:from|to)|Binary files) (.*)/s.exec(line) ?? [];
+  const [, key, value] =
+    /^(new file mode|deleted file mode|new mode|(?:rename|copy) (?:from|to)|Binary files) (.*)/s.exec(line) ?? [];
   if (key === 'deleted file mode') file.status = 'deleted';
   else if (key === 'new mode') note(`Now ${modeNames[value] ?? `mode ${value}`}`);
   else if (key === 'new file mode') {
@@ -84,7 +87,8 @@ export function parsePatch(patch) {
     } else file.lines.push({ kind: 'context', text, old: oldNumber++, new: newNumber++ });
   }
   for (const file of files) {
-    if (file.lines.length === 0) file.lines.push({ kind: 'note', text: file.from ? 'Its content is the same' : 'Empty file' });
+    if (file.lines.length === 0)
+      file.lines.push({ kind: 'note', text: file.from ? 'Its content is the same' : 'Empty file' });
   }
   return files;
 }

@@ -37,7 +37,8 @@ export class DiffViewer extends HTMLElement {
     if (files === this.#files) return;
     this.#files = files;
     let greatest = 10;
-    for (const { lines } of files) for (const line of lines) greatest = Math.max(greatest, line.old ?? 0, line.new ?? 0);
+    for (const { lines } of files)
+      for (const line of lines) greatest = Math.max(greatest, line.old ?? 0, line.new ?? 0);
     this.#digits = String(greatest).length;
     this.style.setProperty('--digits', String(this.#digits));
     this.#layOut();
@@ -87,8 +88,13 @@ export class DiffViewer extends HTMLElement {
       if (!this.#folded.delete(file.path)) this.#folded.add(file.path);
       this.#layOut();
     };
-    return h('button.diff-file', { key, 'aria-expanded': !isFolded, 'data-focus': `file ${file.path}`, onclick },
-      icon(isFolded ? 'right' : 'down'), fileLabel(file), lineCounts([file]));
+    return h(
+      'button.diff-file',
+      { key, 'aria-expanded': !isFolded, 'data-focus': `file ${file.path}`, onclick },
+      icon(isFolded ? 'right' : 'down'),
+      fileLabel(file),
+      lineCounts([file]),
+    );
   }
 
   #draw() {
@@ -96,11 +102,20 @@ export class DiffViewer extends HTMLElement {
     if (this.#rows[first]?.kind === 'gap') first--;
     const rows = this.#rows.slice(first, this.#topIndex + Math.ceil(this.clientHeight / rowHeight) + spareRows);
     const top = this.#rows[this.#topIndex];
-    render(this,
+    render(
+      this,
       h('div.diff-ruler'),
       h('div.diff-pinned', {}, top && this.scrollTop > 0 && this.#heading(top.file, 'pinned')),
-      h('div.diff-extent', { style: { height: `${this.#rows.length * rowHeight}px`, 'padding-top': `${first * rowHeight}px` } },
-        rows.map((row, index) => (row.kind === 'line' ? lineRow(row, first + index) : row.kind === 'file' && this.#heading(row.file, first + index)))));
+      h(
+        'div.diff-extent',
+        { style: { height: `${this.#rows.length * rowHeight}px`, 'padding-top': `${first * rowHeight}px` } },
+        rows.map((row, index) =>
+          row.kind === 'line'
+            ? lineRow(row, first + index)
+            : row.kind === 'file' && this.#heading(row.file, first + index),
+        ),
+      ),
+    );
   }
 }
 

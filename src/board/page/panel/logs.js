@@ -24,17 +24,23 @@ function logView({ name, text }) {
   };
   const ref = (/** @type {HTMLElement} */ log) => scrolledBack.has(log) || log.scrollTo(0, log.scrollHeight);
   const blocks = text.replace(/\r\n?/g, '\n').match(blockOfLines);
-  return h('div.log', { key: name, tabindex: 0, role: 'region', 'aria-label': `Log of ${name}`, onscroll, ref },
-    blocks?.map((block) => h('pre', {}, revealed(block))) ?? h('p.muted', {}, 'It printed nothing.'));
+  return h(
+    'div.log',
+    { key: name, tabindex: 0, role: 'region', 'aria-label': `Log of ${name}`, onscroll, ref },
+    blocks?.map((block) => h('pre', {}, revealed(block))) ?? h('p.muted', {}, 'It printed nothing.'),
+  );
 }
 
 /** @param {Check} check */
 function checkLine({ name, passed, cached, seconds }) {
   const time = seconds && seconds >= 0.05 ? ` in ${duration(seconds)}` : '';
-  return h('li', { key: name },
+  return h(
+    'li',
+    { key: name },
     icon(passed ? 'done' : 'canceled', passed ? 'done' : 'danger'),
     h('strong', {}, name),
-    h('span.muted', {}, cached ? 'passed earlier on the same files' : `${passed ? 'passed' : 'failed'}${time}`));
+    h('span.muted', {}, cached ? 'passed earlier on the same files' : `${passed ? 'passed' : 'failed'}${time}`),
+  );
 }
 
 /** @param {TaskDetail} detail */
@@ -44,15 +50,25 @@ export function logsTab({ task, checks }) {
   const checkButton = applies('sync', task) && button('Run the checks', () => runChecks(task), { busy });
   const choice = `${task.taskId}/log`;
   return whenLoaded(readOutput(task.taskId, growing), ({ logs }) => {
-    if (logs.length === 0 && !checks) return emptyState('terminal', 'No logs', 'What its agent and its checks print appears here.', checkButton);
+    if (logs.length === 0 && !checks)
+      return emptyState('terminal', 'No logs', 'What its agent and its checks print appears here.', checkButton);
     const failed = checks?.results.find(({ passed }) => !passed);
     const wanted = draft(choice, failed && !(task.agent && growing) ? `check ${failed.name}` : '');
     const shown = logs.find(({ name }) => name === wanted) ?? logs.at(0);
     return [
       checks && h('ul.check-results', { 'aria-label': 'Check results' }, checks.results.map(checkLine)),
-      h('div.toolbar', {},
-        shown && segments('Log', logs.map(({ name }) => [name, name]), shown.name, (name) => setDraft(choice, name)),
-        checkButton),
+      h(
+        'div.toolbar',
+        {},
+        shown &&
+          segments(
+            'Log',
+            logs.map(({ name }) => [name, name]),
+            shown.name,
+            (name) => setDraft(choice, name),
+          ),
+        checkButton,
+      ),
       shown && logView(shown),
     ];
   });

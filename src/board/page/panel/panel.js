@@ -47,17 +47,40 @@ function tabList(chosen) {
     remember({ tab: tabs.at((chosen + step) % tabs.length)?.id });
     focusSoon('.tab[aria-selected="true"]');
   };
-  return h('div.tabs', { role: 'tablist', 'aria-label': 'About this task', onkeydown },
+  return h(
+    'div.tabs',
+    { role: 'tablist', 'aria-label': 'About this task', onkeydown },
     tabs.map(({ id, name }, index) =>
-      h('button.tab', { role: 'tab', 'aria-selected': index === chosen, tabindex: index === chosen ? 0 : -1, onclick: () => remember({ tab: id }) }, name)));
+      h(
+        'button.tab',
+        {
+          role: 'tab',
+          'aria-selected': index === chosen,
+          tabindex: index === chosen ? 0 : -1,
+          onclick: () => remember({ tab: id }),
+        },
+        name,
+      ),
+    ),
+  );
 }
 
 function frameButtons() {
   const { dock, maximized } = preferences;
   const other = dock === 'below' ? 'right' : 'below';
   return [
-    iconButton(other === 'right' ? 'dockRight' : 'dockBelow', `Dock ${other}`, () => remember({ dock: other, maximized: false }), { class: 'desk-only' }),
-    iconButton(maximized ? 'restore' : 'maximize', maximized ? 'Restore' : 'Maximize', () => remember({ maximized: !maximized }), { class: 'desk-only' }),
+    iconButton(
+      other === 'right' ? 'dockRight' : 'dockBelow',
+      `Dock ${other}`,
+      () => remember({ dock: other, maximized: false }),
+      { class: 'desk-only' },
+    ),
+    iconButton(
+      maximized ? 'restore' : 'maximize',
+      maximized ? 'Restore' : 'Maximize',
+      () => remember({ maximized: !maximized }),
+      { class: 'desk-only' },
+    ),
     iconButton('close', 'Close the panel', closePanel),
   ];
 }
@@ -66,18 +89,40 @@ export function taskPanel() {
   const detail = readTask(state.task);
   const task = detail.data?.task;
   const need = task && needOf(task);
-  const chosen = Math.max(0, tabs.findIndex(({ id }) => id === preferences.tab));
+  const chosen = Math.max(
+    0,
+    tabs.findIndex(({ id }) => id === preferences.tab),
+  );
   const tab = tabs[chosen];
   const style = { '--width': `${preferences.width}px`, '--height': `${preferences.height}px` };
-  return h('aside.panel', { key: state.task, tabindex: -1, 'aria-label': `Task ${state.task}`, style, ref: onOpening },
+  return h(
+    'aside.panel',
+    { key: state.task, tabindex: -1, 'aria-label': `Task ${state.task}`, style, ref: onOpening },
     !preferences.maximized && resizer(),
-    h('header.panel-header', {},
+    h(
+      'header.panel-header',
+      {},
       h('div.panel-identity', {}, h('span.task-id', {}, state.task), task && stateBadge(task)),
       h('h2', { dir: 'auto' }, task?.semanticName),
-      h('div.panel-tools', {},
+      h(
+        'div.panel-tools',
+        {},
         task && iconButton('more', 'Task actions', (event) => openTaskMenu(event, task), { 'aria-haspopup': 'menu' }),
-        frameButtons())),
+        frameButtons(),
+      ),
+    ),
     tabList(chosen),
-    h('div.panel-body', { key: tab.id, class: `${tab.id}-tab`, role: 'tabpanel', 'aria-label': tab.name }, whenLoaded(detail, tab.draw)),
-    need && h('footer.panel-footer', {}, need.need !== 'review' && h('div.panel-need', {}, needText(need)), needControls(need)));
+    h(
+      'div.panel-body',
+      { key: tab.id, class: `${tab.id}-tab`, role: 'tabpanel', 'aria-label': tab.name },
+      whenLoaded(detail, tab.draw),
+    ),
+    need &&
+      h(
+        'footer.panel-footer',
+        {},
+        need.need !== 'review' && h('div.panel-need', {}, needText(need)),
+        needControls(need),
+      ),
+  );
 }

@@ -6,8 +6,22 @@ const step = 32;
 
 function axis() {
   return preferences.dock === 'below'
-    ? { name: 'height', size: preferences.height, least: 200, most: innerHeight - 160, grow: 'ArrowUp', shrink: 'ArrowDown' }
-    : { name: 'width', size: preferences.width, least: 380, most: innerWidth - 280, grow: 'ArrowLeft', shrink: 'ArrowRight' };
+    ? {
+        name: 'height',
+        size: preferences.height,
+        least: 200,
+        most: innerHeight - 160,
+        grow: 'ArrowUp',
+        shrink: 'ArrowDown',
+      }
+    : {
+        name: 'width',
+        size: preferences.width,
+        least: 380,
+        most: innerWidth - 280,
+        grow: 'ArrowLeft',
+        shrink: 'ArrowRight',
+      };
 }
 
 /** @param {number} size */

@@ -24,29 +24,44 @@ const looks = {
   LANDED: ['Landed', 'done'],
   BLOCKED: ['Blocked', 'blocked'],
 };
-const tellingFields = ['summary', 'question', 'reason', 'decision', 'commitMessage', 'dependencyTaskId', 'command', 'files'];
+const tellingFields = [
+  'summary',
+  'question',
+  'reason',
+  'decision',
+  'commitMessage',
+  'dependencyTaskId',
+  'command',
+  'files',
+];
 
 /** @param {LogEvent} event */
 function eventView({ sequence, createdAt, kind, payload, result }) {
   const action = result?.action ?? kind;
-  const [label, tone] = action === 'REJECTED' ? [`${inWords(kind)}, and refused`] : (looks[action] ?? [inWords(action)]);
+  const [label, tone] =
+    action === 'REJECTED' ? [`${inWords(kind)}, and refused`] : (looks[action] ?? [inWords(action)]);
   const error = typeof result?.error === 'object' ? result.error?.message : result?.error;
   const conflicts = result?.conflicts?.length ? `Conflicts in ${listPaths(result.conflicts)}` : null;
-  const detail = error ?? conflicts ?? result?.commit?.slice(0, 10) ?? tellingFields.map((name) => payload[name]).find(Boolean);
-  return h('li', { key: sequence },
+  const detail =
+    error ?? conflicts ?? result?.commit?.slice(0, 10) ?? tellingFields.map((name) => payload[name]).find(Boolean);
+  return h(
+    'li',
+    { key: sequence },
     h('span.dot', { 'data-tone': error || conflicts ? 'danger' : tone }),
     h('strong', {}, label),
     moment(createdAt),
-    typeof detail === 'string' && h('p.prose.muted', {}, withCode(detail)));
+    typeof detail === 'string' && h('p.prose.muted', {}, withCode(detail)),
+  );
 }
 
 /** @param {string} taskId @param {number} pages @param {number} [before] @returns {Child} */
 function eventPages(taskId, pages, before) {
   return whenLoaded(readEvents(taskId, before), ({ events, more }) => [
     events.toReversed().map(eventView),
-    more && (pages > 1
-      ? eventPages(taskId, pages - 1, events[0].sequence)
-      : button('Show earlier', () => setDraft(`${taskId}/pages`, String(pagesOf(taskId) + 1)))),
+    more &&
+      (pages > 1
+        ? eventPages(taskId, pages - 1, events[0].sequence)
+        : button('Show earlier', () => setDraft(`${taskId}/pages`, String(pagesOf(taskId) + 1)))),
   ]);
 }
 

@@ -47,18 +47,46 @@ export function transitionsOf(task) {
   const resumesTo = task.blockedFromState ? stageOf(task.blockedFromState).id : undefined;
   /** @type {Action[]} */
   const all = [
-    { command: 'approve', label: 'Review and approve…', icon: 'done', stage: 'done', offered: state === 'REVIEW', act: () => openTask(taskId, 'changes') },
+    {
+      command: 'approve',
+      label: 'Review and approve…',
+      icon: 'done',
+      stage: 'done',
+      offered: state === 'REVIEW',
+      act: () => openTask(taskId, 'changes'),
+    },
     { command: 'resume', label: 'Resume', icon: 'running', stage: resumesTo, act: () => change('resume', task) },
     { command: 'enqueue', label: 'Enqueue', icon: 'queued', stage: 'queued', act: () => change('enqueue', task) },
-    { command: 'run', label: 'Run in a worktree', icon: 'running', stage: 'running', act: () => change('run', task, { isolated: true }) },
-    { command: 'run', label: 'Run in the shared checkout', icon: 'running', stage: 'running', offered: !task.agent, act: () => change('run', task) },
+    {
+      command: 'run',
+      label: 'Run in a worktree',
+      icon: 'running',
+      stage: 'running',
+      act: () => change('run', task, { isolated: true }),
+    },
+    {
+      command: 'run',
+      label: 'Run in the shared checkout',
+      icon: 'running',
+      stage: 'running',
+      offered: !task.agent,
+      act: () => change('run', task),
+    },
     { command: 'review', label: 'Send to review', icon: 'review', stage: 'review', act: () => change('review', task) },
     { command: 'rework', label: 'Request changes…', icon: 'running', stage: 'running', act: () => askToRework(task) },
-    { command: 'plan', label: 'Return to planning', icon: 'planning', stage: 'planning', act: () => change('plan', task) },
+    {
+      command: 'plan',
+      label: 'Return to planning',
+      icon: 'planning',
+      stage: 'planning',
+      act: () => change('plan', task),
+    },
     { command: 'reopen', label: 'Reopen', icon: 'planning', stage: 'planning', act: () => change('reopen', task) },
     { command: 'block', label: 'Block…', icon: 'blocked', stage: 'blocked', act: () => askToBlock(task) },
   ];
-  return all.filter(({ command, stage, offered }) => offered !== false && stage !== stageOf(state).id && applies(command, task));
+  return all.filter(
+    ({ command, stage, offered }) => offered !== false && stage !== stageOf(state).id && applies(command, task),
+  );
 }
 
 /** @param {Task} task */
@@ -72,7 +100,11 @@ function placings(task) {
   return [
     at > 1 && { label: 'Move first', icon: 'first', act: () => change('move', task, { first: true }) },
     at > 0 && { label: 'Move up', icon: 'up', act: () => change('move', task, { before: queued[at - 1].taskId }) },
-    at < queued.length - 1 && { label: 'Move down', icon: 'lower', act: () => change('move', task, { after: queued[at + 1].taskId }) },
+    at < queued.length - 1 && {
+      label: 'Move down',
+      icon: 'lower',
+      act: () => change('move', task, { after: queued[at + 1].taskId }),
+    },
   ];
 }
 
@@ -86,10 +118,22 @@ function menuOf(task) {
     [
       applies('depend', task) && { label: 'Depend on…', icon: 'graph', act: () => askToDepend(task) },
       atWork && { label: 'Run the checks', icon: 'terminal', act: () => runChecks(task) },
-      atWork && { label: 'Sync with the base', icon: 'sync', act: () => change('sync', task, {}, `${task.taskId} is on the latest base.`) },
+      atWork && {
+        label: 'Sync with the base',
+        icon: 'sync',
+        act: () => change('sync', task, {}, `${task.taskId} is on the latest base.`),
+      },
       { label: 'Show its timeline', icon: 'clock', act: () => openTask(task.taskId, 'timeline') },
     ],
-    [task.state !== 'CANCELED' && applies('cancel', task) && { label: 'Cancel task…', icon: 'canceled', danger: true, act: () => askToCancel(task) }],
+    [
+      task.state !== 'CANCELED' &&
+        applies('cancel', task) && {
+          label: 'Cancel task…',
+          icon: 'canceled',
+          danger: true,
+          act: () => askToCancel(task),
+        },
+    ],
   ];
   return groups.map((items) => items.filter((item) => item !== false));
 }

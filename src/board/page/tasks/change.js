@@ -18,15 +18,33 @@ export const hasChange = (task) => Boolean(task.branchName ?? task.committedComm
 /** @param {Task} task */
 export function changedFiles(task) {
   const { data, error } = readDiff(task);
-  if (!data) return error ? callout('warning', withCode(error.message)) : h('p.files.note', {}, spinner(), 'Reading the change…');
+  if (!data)
+    return error
+      ? callout('warning', withCode(error.message))
+      : h('p.files.note', {}, spinner(), 'Reading the change…');
   const files = filesOf(data);
   if (files.length === 0) return h('p.files.note', {}, 'No file has changed.');
   const rest = files.length - mostFiles;
-  return h('div.files', { role: 'group', 'aria-label': 'Changed files' },
-    files.slice(0, mostFiles).map((file) =>
-      h('button.file', { key: file.path, type: 'button', onclick: () => openTask(task.taskId, 'changes', file.path) },
-        fileLabel(file), lineCounts([file]))),
-    rest > 0 && h('button.file.muted', { type: 'button', onclick: () => openTask(task.taskId, 'changes') }, counted(rest, 'more file')));
+  return h(
+    'div.files',
+    { role: 'group', 'aria-label': 'Changed files' },
+    files
+      .slice(0, mostFiles)
+      .map((file) =>
+        h(
+          'button.file',
+          { key: file.path, type: 'button', onclick: () => openTask(task.taskId, 'changes', file.path) },
+          fileLabel(file),
+          lineCounts([file]),
+        ),
+      ),
+    rest > 0 &&
+      h(
+        'button.file.muted',
+        { type: 'button', onclick: () => openTask(task.taskId, 'changes') },
+        counted(rest, 'more file'),
+      ),
+  );
 }
 
 /** @param {Task} task */
@@ -43,6 +61,8 @@ export function warnings(task) {
   return [
     task.workspaceMissing && callout('danger', 'Its worktree has been deleted.'),
     findings.map(([tone, text, names]) => !!names?.length && callout(tone, `${text}: ${listPaths(names)}`)),
-    overlapsOf(task).slice(0, 5).map(({ conflict, text, files }) => callout(conflict ? 'danger' : 'warning', `${text} in ${files}`)),
+    overlapsOf(task)
+      .slice(0, 5)
+      .map(({ conflict, text, files }) => callout(conflict ? 'danger' : 'warning', `${text} in ${files}`)),
   ];
 }

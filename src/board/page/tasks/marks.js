@@ -24,7 +24,13 @@ export function stateBadge(task) {
 /** @param {string} taskId @param {Child} [label] */
 export function taskLink(taskId, label) {
   const task = readTasks().get(taskId);
-  return h('a.task-link', { href: addressOf({ task: taskId }) }, task && stateIcon(task), h('span.task-id', {}, taskId), label);
+  return h(
+    'a.task-link',
+    { href: addressOf({ task: taskId }) },
+    task && stateIcon(task),
+    h('span.task-id', {}, taskId),
+    label,
+  );
 }
 
 /** @param {Check[] | undefined} checks */
@@ -32,7 +38,11 @@ export function checksBadge(checks) {
   if (!checks?.length) return null;
   const failed = checks.filter((check) => !check.passed);
   if (failed.length === 0) return badge('done', icon('check'), `${counted(checks.length, 'check')} passed`);
-  return badge('danger', icon('close'), `${failed.length === 1 ? failed[0].name : counted(failed.length, 'check')} failed`);
+  return badge(
+    'danger',
+    icon('close'),
+    `${failed.length === 1 ? failed[0].name : counted(failed.length, 'check')} failed`,
+  );
 }
 
 /** Where a task's files meet another's or the base's, conflicts first. @param {Task} task */
@@ -53,7 +63,11 @@ export function overlapsOf({ taskId, branchName }) {
 export function overlapBadge(task) {
   const [first, ...rest] = overlapsOf(task);
   if (!first) return null;
-  return badge(first.conflict ? 'danger' : 'warning', icon('warning'), first.text + (rest.length > 0 ? ` +${rest.length}` : ''));
+  return badge(
+    first.conflict ? 'danger' : 'warning',
+    icon('warning'),
+    first.text + (rest.length > 0 ? ` +${rest.length}` : ''),
+  );
 }
 
 /** @param {Task} task */

@@ -55,9 +55,17 @@ function composer(task, words, otherButton) {
   const submit = async () => {
     if (await change('rework', task, { summary: draft(name) }, words.success)) discardDrafts(name);
   };
-  return form('form.response.composer', submit,
+  return form(
+    'form.response.composer',
+    submit,
     textArea(name, { required: true, rows: 2, 'aria-label': words.label, placeholder: words.label }),
-    h('div.buttons', {}, otherButton, h('button.button.primary', { 'aria-disabled': busy }, busy && spinner(), words.submit)));
+    h(
+      'div.buttons',
+      {},
+      otherButton,
+      h('button.button.primary', { 'aria-disabled': busy }, busy && spinner(), words.submit),
+    ),
+  );
 }
 
 /** Swaps a task's buttons for the composer. @param {Task} task @param {string} label */
@@ -71,10 +79,17 @@ function composeButton({ taskId }, label) {
 
 /** @param {Task} task */
 function unblocking(task) {
-  return h('div.response', {}, h('div.buttons', {},
-    button('Cancel task…', () => askToCancel(task)),
-    applies('rework', task) && composeButton(task, 'Reply'),
-    button('Resume', () => change('resume', task), { class: 'primary', busy: isPending(task.taskId) })));
+  return h(
+    'div.response',
+    {},
+    h(
+      'div.buttons',
+      {},
+      button('Cancel task…', () => askToCancel(task)),
+      applies('rework', task) && composeButton(task, 'Reply'),
+      button('Resume', () => change('resume', task), { class: 'primary', busy: isPending(task.taskId) }),
+    ),
+  );
 }
 
 /** @param {Need} need */
@@ -89,8 +104,14 @@ function approval({ task, commitMessage, problem }) {
   /** @param {MouseEvent} event @param {boolean} pause */
   async function approve(event, pause) {
     if (!(/** @type {HTMLButtonElement} */ (event.currentTarget).form?.reportValidity())) return;
-    const options = { task: taskId, tree: shownTree, 'commit-message': draft(`${taskId}/message`, commitMessage ?? ''), ...(pause && { pause }) };
-    if (await perform('approve', options, `${taskId} landed on ${base}${pause ? ', and is paused' : ''}.`)) discardDrafts(`${taskId}/`);
+    const options = {
+      task: taskId,
+      tree: shownTree,
+      'commit-message': draft(`${taskId}/message`, commitMessage ?? ''),
+      ...(pause && { pause }),
+    };
+    if (await perform('approve', options, `${taskId} landed on ${base}${pause ? ', and is paused' : ''}.`))
+      discardDrafts(`${taskId}/`);
   }
 
   function showNewer() {
@@ -99,17 +120,30 @@ function approval({ task, commitMessage, problem }) {
   }
 
   // Enter in the message does nothing: landing takes a press of its own button.
-  return form('form.response', () => {},
+  return form(
+    'form.response',
+    () => {},
     diff.newer
       ? callout('warning', 'Its files have changed since this was shown.', button('Show the latest', showNewer))
       : problem && callout('danger', ['The last approval came back. ', withCode(problem)]),
-    h('label.commit-message', {},
+    h(
+      'label.commit-message',
+      {},
       icon('commit'),
-      textInput(`${taskId}/message`, { required: true, 'aria-label': 'Commit message', placeholder: 'Commit message' }, commitMessage ?? '')),
-    h('div.buttons', {},
+      textInput(
+        `${taskId}/message`,
+        { required: true, 'aria-label': 'Commit message', placeholder: 'Commit message' },
+        commitMessage ?? '',
+      ),
+    ),
+    h(
+      'div.buttons',
+      {},
       composeButton(task, 'Request changes'),
       button('Approve and pause', (event) => approve(event, true), { disabled }),
-      button('Approve', (event) => approve(event, false), { class: 'primary', busy, disabled })));
+      button('Approve', (event) => approve(event, false), { class: 'primary', busy, disabled }),
+    ),
+  );
 }
 
 /** @param {Need} need @returns {Child} */
@@ -119,15 +153,29 @@ export function needControls(need) {
   const busy = isPending(taskId);
   if (request) {
     const options = { task: taskId, request: request.requestId };
-    return h('div.response', { key: request.requestId }, h('div.buttons', {},
-      button('Decline', () => perform('permit', { ...options, decline: true }, `Declined ${taskId}’s request.`)),
-      button('Allow', () => perform('permit', options, `Allowed ${taskId}’s request.`), { class: 'primary', busy })));
+    return h(
+      'div.response',
+      { key: request.requestId },
+      h(
+        'div.buttons',
+        {},
+        button('Decline', () => perform('permit', { ...options, decline: true }, `Declined ${taskId}’s request.`)),
+        button('Allow', () => perform('permit', options, `Allowed ${taskId}’s request.`), { class: 'primary', busy }),
+      ),
+    );
   }
-  if (need.need === 'answer') return composer(task, { label: 'Your answer', submit: 'Send answer', success: `${taskId} has your answer.` });
+  if (need.need === 'answer')
+    return composer(task, { label: 'Your answer', submit: 'Send answer', success: `${taskId} has your answer.` });
   // Made even while the composer is open, so that the tree on screen stays the one held.
   const controls = need.need === 'review' ? approval(need) : unblocking(task);
   if (!draft(`${taskId}/summary-open`)) return controls;
-  const words = need.need === 'review' ? { label: 'What must change?', submit: 'Send request' } : { label: 'How should it go on?', submit: 'Send and resume' };
-  return composer(task, { ...words, success: `${taskId} is back at work, with your message.` },
-    button('Back', () => discardDrafts(`${taskId}/summary-open`)));
+  const words =
+    need.need === 'review'
+      ? { label: 'What must change?', submit: 'Send request' }
+      : { label: 'How should it go on?', submit: 'Send and resume' };
+  return composer(
+    task,
+    { ...words, success: `${taskId} is back at work, with your message.` },
+    button('Back', () => discardDrafts(`${taskId}/summary-open`)),
+  );
 }

@@ -16,9 +16,16 @@ function fields() {
   return [
     field('Name', textInput('new/name', { required: true, placeholder: 'Add an audit log' })),
     field('Goal', textArea('new/goal', { required: forAgent }), forAgent ? 'What the agent is told' : 'Optional'),
-    h('div.field-row', {},
+    h(
+      'div.field-row',
+      {},
       field('Done when', textArea('new/done-when', { rows: 2 }), 'One to a line'),
-      field('May change', textArea('new/allow', { rows: 2, placeholder: 'src/**', spellcheck: 'false' }), 'One glob to a line')),
+      field(
+        'May change',
+        textArea('new/allow', { rows: 2, placeholder: 'src/**', spellcheck: 'false' }),
+        'One glob to a line',
+      ),
+    ),
     field('Worker', select('new/agent', [['', 'You, or a Codex thread'], ...agentChoices()])),
     checkbox('new/enqueue', 'Enqueue it now'),
   ];
@@ -33,7 +40,8 @@ async function add() {
     allow: draftLines('new/allow'),
   };
   const enqueue = draft('new/enqueue') !== '';
-  const added = (await send('add', Object.fromEntries(Object.entries(given).filter(([, value]) => value.length > 0))))?.task;
+  const added = (await send('add', Object.fromEntries(Object.entries(given).filter(([, value]) => value.length > 0))))
+    ?.task;
   discardDrafts('new/');
   if (!added) return;
   notify('done', `Added ${added.taskId}.`);

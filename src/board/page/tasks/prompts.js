@@ -42,7 +42,12 @@ export function askToDepend({ taskId, dependencies }) {
   const suggestions = () => {
     const typed = draft(`${taskId}/on`).toLowerCase();
     return [...readTasks().values()]
-      .filter((other) => other.taskId !== taskId && !dependencies.includes(other.taskId) && !['DONE', 'CANCELED'].includes(other.state))
+      .filter(
+        (other) =>
+          other.taskId !== taskId &&
+          !dependencies.includes(other.taskId) &&
+          !['DONE', 'CANCELED'].includes(other.state),
+      )
       .filter((other) => `${other.taskId} ${other.semanticName}`.toLowerCase().includes(typed))
       .slice(0, mostSuggestions)
       .map((other) => h('option', { key: other.taskId, value: other.taskId }, other.semanticName));
@@ -51,7 +56,10 @@ export function askToDepend({ taskId, dependencies }) {
     title: `Make ${taskId} wait`,
     confirm: 'Add dependency',
     body: () => [
-      field('Task that must be done first', textInput(`${taskId}/on`, { required: true, list: 'other-tasks', placeholder: 'T0001' })),
+      field(
+        'Task that must be done first',
+        textInput(`${taskId}/on`, { required: true, list: 'other-tasks', placeholder: 'T0001' }),
+      ),
       h('datalist', { id: 'other-tasks' }, suggestions()),
     ],
     submit: () => sendDraft('depend', taskId, 'on', `${taskId} has a new dependency.`),

@@ -18,7 +18,12 @@ export function button(label, act, { busy, ...props } = {}) {
   const onclick = (/** @type {MouseEvent} */ event) => {
     if (!busy && event.detail < 2) act(event);
   };
-  return h('button.button', { type: 'button', 'aria-disabled': busy || null, onclick, ...props }, busy && spinner(), label);
+  return h(
+    'button.button',
+    { type: 'button', 'aria-disabled': busy || null, onclick, ...props },
+    busy && spinner(),
+    label,
+  );
 }
 
 /** @param {IconName} name @param {string} label @param {(event: MouseEvent) => unknown} onclick @param {Props} [props] */
@@ -42,9 +47,13 @@ export function callout(tone, text, action) {
  * @param {(value: T) => void} choose
  */
 export function segments(label, choices, chosen, choose) {
-  return h('div.segments', { role: 'group', 'aria-label': label },
+  return h(
+    'div.segments',
+    { role: 'group', 'aria-label': label },
     choices.map(([value, text]) =>
-      h('button', { key: value, type: 'button', 'aria-pressed': value === chosen, onclick: () => choose(value) }, text)));
+      h('button', { key: value, type: 'button', 'aria-pressed': value === chosen, onclick: () => choose(value) }, text),
+    ),
+  );
 }
 
 /** @param {Child} title @param {Children} children */
@@ -52,12 +61,23 @@ export const section = (title, ...children) => h('section.section', {}, h('h3', 
 
 /** Leaves out the rows that have nothing to say. @param {[string, Child][]} rows */
 export function facts(rows) {
-  return h('dl.facts', {}, rows.map(([term, value]) => !!value && [h('dt', {}, term), h('dd', {}, value)]));
+  return h(
+    'dl.facts',
+    {},
+    rows.map(([term, value]) => !!value && [h('dt', {}, term), h('dd', {}, value)]),
+  );
 }
 
 /** @param {IconName} name @param {string} title @param {string} text @param {Child} [action] */
 export function emptyState(name, title, text, action) {
-  return h('div.empty', { key: title }, h('div.empty-icon', {}, icon(name)), h('h2', {}, title), h('p', {}, withCode(text)), action);
+  return h(
+    'div.empty',
+    { key: title },
+    h('div.empty-icon', {}, icon(name)),
+    h('h2', {}, title),
+    h('p', {}, withCode(text)),
+    action,
+  );
 }
 
 const loadingState = () => h('div.empty.loading', { key: 'loading', role: 'status' }, spinner(), 'Loading…');
@@ -72,15 +92,31 @@ const loadingState = () => h('div.empty.loading', { key: 'loading', role: 'statu
 export function whenLoaded(resource, draw) {
   const { data, error } = resource;
   if (data) return draw(data);
-  if (state.connection === 'disconnected') return emptyState('warning', 'The server is out of reach', 'Check that `control-room serve` is running. This page reconnects by itself.');
+  if (state.connection === 'disconnected')
+    return emptyState(
+      'warning',
+      'The server is out of reach',
+      'Check that `control-room serve` is running. This page reconnects by itself.',
+    );
   if (!error) return loadingState();
-  return emptyState('warning', error.message, error.hint, button('Try again', () => resource.refreshNow()));
+  return emptyState(
+    'warning',
+    error.message,
+    error.hint,
+    button('Try again', () => resource.refreshNow()),
+  );
 }
 
 /** @param {string} title @param {string} subtitle @param {Child} tools @param {Children} children */
 export function page(title, subtitle, tools, ...children) {
-  return h('div.page', { key: title },
-    h('div.page-content', {},
+  return h(
+    'div.page',
+    { key: title },
+    h(
+      'div.page-content',
+      {},
       h('header.page-header', {}, h('div', {}, h('h1', {}, title), h('p.muted', {}, subtitle)), tools),
-      children));
+      children,
+    ),
+  );
 }

@@ -27,12 +27,23 @@ export function openDialog({ title, confirm, danger, body, submit }) {
   const close = openOverlay({
     props: { class: 'dialog', 'aria-label': title },
     draw: () =>
-      form('form', run,
+      form(
+        'form',
+        run,
         h('h2', {}, title),
         body(),
         refusal && h('div', { role: 'alert' }, callout('danger', withCode(`${refusal.message} ${refusal.hint}`))),
-        h('footer.buttons', {},
+        h(
+          'footer.buttons',
+          {},
           button('Close', closeOverlay),
-          h('button.button', { class: danger ? 'danger' : 'primary', 'aria-disabled': busy }, busy && spinner(), confirm))),
+          h(
+            'button.button',
+            { class: danger ? 'danger' : 'primary', 'aria-disabled': busy },
+            busy && spinner(),
+            confirm,
+          ),
+        ),
+      ),
   });
 }

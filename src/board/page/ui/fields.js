@@ -26,7 +26,11 @@ export function discardDrafts(prefix) {
 }
 
 /** @param {string} name */
-export const draftLines = (name) => draft(name).split('\n').map((line) => line.trim()).filter(Boolean);
+export const draftLines = (name) =>
+  draft(name)
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 /** @param {string} name @param {string} [initial] */
 function bound(name, initial) {
@@ -35,19 +39,26 @@ function bound(name, initial) {
 }
 
 /** @param {string} name @param {Props} [props] @param {string} [initial] */
-export const textInput = (name, props, initial) => h('input.input', { autocomplete: 'off', ...bound(name, initial), ...props });
+export const textInput = (name, props, initial) =>
+  h('input.input', { autocomplete: 'off', ...bound(name, initial), ...props });
 
 /** @param {KeyboardEvent} event */
 function submitOnControlEnter(event) {
-  if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) /** @type {HTMLTextAreaElement} */ (event.target).form?.requestSubmit();
+  if (event.key === 'Enter' && (event.ctrlKey || event.metaKey))
+    /** @type {HTMLTextAreaElement} */ (event.target).form?.requestSubmit();
 }
 
 /** @param {string} name @param {Props} [props] */
-export const textArea = (name, props) => h('textarea.input', { rows: 3, onkeydown: submitOnControlEnter, ...bound(name), ...props });
+export const textArea = (name, props) =>
+  h('textarea.input', { rows: 3, onkeydown: submitOnControlEnter, ...bound(name), ...props });
 
 /** @param {string} name @param {[string, string][]} choices The first is the default. */
 export function select(name, choices) {
-  return h('select.input', bound(name, choices[0]?.[0]), choices.map(([value, text]) => h('option', { key: value, value }, text)));
+  return h(
+    'select.input',
+    bound(name, choices[0]?.[0]),
+    choices.map(([value, text]) => h('option', { key: value, value }, text)),
+  );
 }
 
 /** @param {string} name @param {string} label */

@@ -25,10 +25,13 @@ function menuItem({ label, act, icon: name, detail, chosen, danger }) {
     act();
   };
   const role = chosen === undefined ? 'menuitem' : 'menuitemradio';
-  return h('button.menu-item', { key: label + detail, role, 'aria-checked': chosen, 'data-tone': danger && 'danger', onclick },
+  return h(
+    'button.menu-item',
+    { key: label + detail, role, 'aria-checked': chosen, 'data-tone': danger && 'danger', onclick },
     name && icon(name),
     h('span.menu-label', {}, label, detail && h('small', {}, detail)),
-    chosen && icon('check', 'accent'));
+    chosen && icon('check', 'accent'),
+  );
 }
 
 /** @param {Event} event From the button that opens it. @param {string} title @param {() => MenuItem[][]} groups */
@@ -37,13 +40,19 @@ export function openMenu(event, title, groups) {
   openOverlay({
     props: { class: 'menu', 'aria-label': title },
     draw: () =>
-      h('div', { role: 'menu', 'aria-label': title, onkeydown: moveFocus },
+      h(
+        'div',
+        { role: 'menu', 'aria-label': title, onkeydown: moveFocus },
         h('p.menu-title', { 'aria-hidden': true }, title),
-        groups().map((items) => items.length > 0 && h('div.menu-group', { role: 'group' }, items.map(menuItem)))),
+        groups().map((items) => items.length > 0 && h('div.menu-group', { role: 'group' }, items.map(menuItem))),
+      ),
     place: ({ style, offsetWidth, offsetHeight }) => {
       const left = anchor.left + offsetWidth + margin > innerWidth ? anchor.right - offsetWidth : anchor.left;
       style.setProperty('--left', `${Math.max(margin, left)}px`);
-      style.setProperty('--top', `${Math.max(margin, Math.min(anchor.bottom + 4, innerHeight - offsetHeight - margin))}px`);
+      style.setProperty(
+        '--top',
+        `${Math.max(margin, Math.min(anchor.bottom + 4, innerHeight - offsetHeight - margin))}px`,
+      );
     },
   });
 }

@@ -56,7 +56,13 @@ export async function perform(name, options, success) {
     return reply;
   } catch (failure) {
     const { code, message, hint } = Refusal.from(failure);
-    if (code === 'STALE_APPROVAL') notify('danger', `${options.task} was not approved.`, 'Its files have changed since you were shown them.', options.task);
+    if (code === 'STALE_APPROVAL')
+      notify(
+        'danger',
+        `${options.task} was not approved.`,
+        'Its files have changed since you were shown them.',
+        options.task,
+      );
     else notify(code === 'BUSY' ? 'warning' : 'danger', message, hint, options.task);
     return null;
   }
@@ -64,12 +70,19 @@ export async function perform(name, options, success) {
 
 export function noticeArea() {
   return [
-    h('div.notices', { role: 'log', 'aria-label': 'Notices' },
+    h(
+      'div.notices',
+      { role: 'log', 'aria-label': 'Notices' },
       notices.map(({ id, tone, text, hint }) =>
-        h('div.notice', { key: id, class: tone === 'done' && 'passing', role: tone === 'danger' ? 'alert' : null },
+        h(
+          'div.notice',
+          { key: id, class: tone === 'done' && 'passing', role: tone === 'danger' ? 'alert' : null },
           icon(tone === 'done' ? 'done' : 'warning', tone),
           h('div.notice-text', {}, h('p', {}, withCode(text)), hint && h('p.muted', {}, withCode(hint))),
-          tone !== 'done' && iconButton('close', 'Dismiss', () => dismiss(id))))),
+          tone !== 'done' && iconButton('close', 'Dismiss', () => dismiss(id)),
+        ),
+      ),
+    ),
     h('div.spoken', { id: 'announcement', 'aria-live': 'assertive', 'aria-atomic': true }, announcement),
   ];
 }

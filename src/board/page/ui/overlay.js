@@ -29,16 +29,20 @@ export function overlayLayer() {
   if (!current) return null;
   const { id, props, draw, place } = current;
   let pressedOutside = false;
-  return h('dialog', {
-    ...props,
-    key: id,
-    ref: (/** @type {HTMLDialogElement} */ element) => {
-      if (!element.open) element.showModal();
-      place?.(element);
+  return h(
+    'dialog',
+    {
+      ...props,
+      key: id,
+      ref: (/** @type {HTMLDialogElement} */ element) => {
+        if (!element.open) element.showModal();
+        place?.(element);
+      },
+      oncancel: closeOverlay,
+      // A selection dragged out of a field also ends in a click on the backdrop.
+      onpointerdown: (/** @type {Event} */ event) => void (pressedOutside = event.target === event.currentTarget),
+      onclick: () => void (pressedOutside && closeOverlay()),
     },
-    oncancel: closeOverlay,
-    // A selection dragged out of a field also ends in a click on the backdrop.
-    onpointerdown: (/** @type {Event} */ event) => void (pressedOutside = event.target === event.currentTarget),
-    onclick: () => void (pressedOutside && closeOverlay()),
-  }, draw());
+    draw(),
+  );
 }

@@ -32,7 +32,9 @@ export function listPaths(paths) {
 
 /** The program's messages put commands between backticks. @param {string} message @returns {Children} */
 export function withCode(message) {
-  return message.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h('code', {}, revealed(part)) : revealed(part, misleading)));
+  return message
+    .split(/`([^`\n]+)`/)
+    .map((part, index) => (index % 2 ? h('code', {}, revealed(part)) : revealed(part, misleading)));
 }
 
 /** @param {number} count @param {string} noun */
@@ -40,7 +42,10 @@ export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${coun
 
 /** Turns REVIEW_READY or desiredOutcome into words. @param {string} name */
 export function inWords(name) {
-  const words = name.replace(/([a-z])([A-Z])/g, '$1 $2').replaceAll('_', ' ').toLowerCase();
+  const words = name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replaceAll('_', ' ')
+    .toLowerCase();
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

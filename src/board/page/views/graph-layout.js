@@ -9,7 +9,8 @@
 export function findGroups(tasks) {
   /** @type {Map<Task, Task[]>} */
   const neighbours = new Map();
-  const join = (/** @type {Task} */ from, /** @type {Task} */ to) => neighbours.get(from)?.push(to) ?? neighbours.set(from, [to]);
+  const join = (/** @type {Task} */ from, /** @type {Task} */ to) =>
+    neighbours.get(from)?.push(to) ?? neighbours.set(from, [to]);
   for (const task of tasks.values()) {
     for (const other of task.dependencies.flatMap((id) => tasks.get(id) ?? [])) {
       join(task, other);
@@ -54,7 +55,12 @@ export function layOutGroup(group) {
     if (known) return known;
     const parents = task.dependencies.flatMap((id) => byId.get(id) ?? []);
     /** @type {Spot} */
-    const spot = { task, layer: Math.max(-1, ...parents.map((parent) => place(parent).layer)) + 1, row: 0, parents: [] };
+    const spot = {
+      task,
+      layer: Math.max(-1, ...parents.map((parent) => place(parent).layer)) + 1,
+      row: 0,
+      parents: [],
+    };
     for (const parent of parents) {
       const path = [place(parent)];
       for (let layer = path[0].layer + 1; layer < spot.layer; layer++) {

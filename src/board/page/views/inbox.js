@@ -18,19 +18,38 @@ let limit = batch;
 /** @param {Need} need */
 function item(need) {
   const { task } = need;
-  return h('article.need', { key: task.taskId, 'data-task': task.taskId, 'aria-label': `${task.taskId} ${task.semanticName}` },
-    h('div.need-body', {},
-      h('div.badges', {}, h('span.task-id', {}, task.taskId), needBadge(need), checksBadge(task.checks), agentBadge(task)),
-      h('h2', {}, h('a', { href: addressOf({ task: task.taskId }), dir: 'auto', 'data-focus': task.taskId }, task.semanticName)),
+  return h(
+    'article.need',
+    { key: task.taskId, 'data-task': task.taskId, 'aria-label': `${task.taskId} ${task.semanticName}` },
+    h(
+      'div.need-body',
+      {},
+      h(
+        'div.badges',
+        {},
+        h('span.task-id', {}, task.taskId),
+        needBadge(need),
+        checksBadge(task.checks),
+        agentBadge(task),
+      ),
+      h(
+        'h2',
+        {},
+        h('a', { href: addressOf({ task: task.taskId }), dir: 'auto', 'data-focus': task.taskId }, task.semanticName),
+      ),
       needText(need),
-      need.need === 'review' && [warnings(task), changedFiles(task)]),
-    h('footer', {}, needControls(need)));
+      need.need === 'review' && [warnings(task), changedFiles(task)],
+    ),
+    h('footer', {}, needControls(need)),
+  );
 }
 
 function landings() {
   return [...readTasks().values()]
     .filter(({ state }) => state === 'APPROVED')
-    .map(({ taskId, semanticName }) => h('p.landing', { key: taskId }, spinner(), 'Landing', taskLink(taskId, h('span.clipped', {}, semanticName))));
+    .map(({ taskId, semanticName }) =>
+      h('p.landing', { key: taskId }, spinner(), 'Landing', taskLink(taskId, h('span.clipped', {}, semanticName))),
+    );
 }
 
 function showMore() {
@@ -43,10 +62,19 @@ export function inboxView() {
     // A permission request expires, so it must not wait behind "Show more".
     const shown = inbox.filter(({ request }, index) => index < limit || request);
     const hidden = inbox.length - shown.length;
-    return page('Inbox', inbox.length > 0 ? `${counted(inbox.length, 'task')} waiting for you` : 'Everything that waits for you', null,
+    return page(
+      'Inbox',
+      inbox.length > 0 ? `${counted(inbox.length, 'task')} waiting for you` : 'Everything that waits for you',
+      null,
       shown.map(item),
       hidden > 0 && button(`Show more of ${hidden}`, showMore),
       landings(),
-      inbox.length === 0 && emptyState('inbox', 'Nothing needs you', 'Reviews, questions, permission requests and blocked tasks appear here.'));
+      inbox.length === 0 &&
+        emptyState(
+          'inbox',
+          'Nothing needs you',
+          'Reviews, questions, permission requests and blocked tasks appear here.',
+        ),
+    );
   });
 }

@@ -29,10 +29,13 @@ export function projectSwitcher() {
     projects.refreshNow();
     openMenu(event, 'Projects', () => [readProjects().data?.projects.map(projectItem) ?? []]);
   };
-  return h('button.project', { 'aria-haspopup': 'menu', 'aria-label': `Project: ${projectName()}`, onclick },
+  return h(
+    'button.project',
+    { 'aria-haspopup': 'menu', 'aria-label': `Project: ${projectName()}`, onclick },
     h('img', { src: '/icons/icon.svg', alt: '', width: 22, height: 22 }),
     h('span.clipped', {}, projectName()),
-    icon('down'));
+    icon('down'),
+  );
 }
 
 function signOut() {
@@ -43,8 +46,15 @@ function signOut() {
 export function settingsButton() {
   const open = (/** @type {Event} */ event) =>
     openMenu(event, 'Settings', () => [
-      ['system', 'light', 'dark'].map((theme) => ({ label: `${inWords(theme)} theme`, chosen: preferences.theme === theme, act: () => remember({ theme }) })),
-      [{ label: 'Keyboard shortcuts', act: showShortcuts }, { label: 'Sign out', act: signOut }],
+      ['system', 'light', 'dark'].map((theme) => ({
+        label: `${inWords(theme)} theme`,
+        chosen: preferences.theme === theme,
+        act: () => remember({ theme }),
+      })),
+      [
+        { label: 'Keyboard shortcuts', act: showShortcuts },
+        { label: 'Sign out', act: signOut },
+      ],
     ]);
   return iconButton('settings', 'Settings', open, { 'aria-haspopup': 'menu' });
 }

@@ -19,11 +19,20 @@ function scheduleFields() {
   return [
     field('Name', textInput('schedule/name', { required: true, placeholder: 'Update dependencies' })),
     field('Goal', textArea('schedule/goal', { required: true }), 'What the agent is told'),
-    h('div.field-row', {},
-      field('Repeats', select('schedule/unit', [['daily', 'Daily'], ['hourly', 'By the hour']])),
+    h(
+      'div.field-row',
+      {},
+      field(
+        'Repeats',
+        select('schedule/unit', [
+          ['daily', 'Daily'],
+          ['hourly', 'By the hour'],
+        ]),
+      ),
       isDaily()
         ? field('At', textInput('schedule/time', { type: 'time', required: true }, defaults.time), 'The server’s time')
-        : field('Hours apart', textInput('schedule/hours', { type: 'number', min: 1, required: true }, defaults.hours))),
+        : field('Hours apart', textInput('schedule/hours', { type: 'number', min: 1, required: true }, defaults.hours)),
+    ),
     field('Agent', select('schedule/agent', agentChoices())),
   ];
 }
@@ -34,13 +43,16 @@ async function addSchedule() {
     name: draft('schedule/name'),
     goal: draft('schedule/goal'),
     agent: draft('schedule/agent', agentChoices()[0]?.[0]),
-    every: isDaily() ? `daily@${draft('schedule/time', defaults.time)}` : `hourly:${draft('schedule/hours', defaults.hours)}`,
+    every: isDaily()
+      ? `daily@${draft('schedule/time', defaults.time)}`
+      : `hourly:${draft('schedule/hours', defaults.hours)}`,
   });
   discardDrafts('schedule/');
   notify('done', 'Added the schedule.');
 }
 
-const askForSchedule = () => openDialog({ title: 'New schedule', confirm: 'Add schedule', body: scheduleFields, submit: addSchedule });
+const askForSchedule = () =>
+  openDialog({ title: 'New schedule', confirm: 'Add schedule', body: scheduleFields, submit: addSchedule });
 
 /** @param {Schedule} schedule */
 function askToRemove({ scheduleId, name }) {
@@ -55,42 +67,68 @@ function askToRemove({ scheduleId, name }) {
 
 /** @param {string} every */
 function cadence(every) {
-  return every.replace(/^daily@/, 'Daily at ').replace(/^hourly(:1)?$/, 'Every hour').replace(/^hourly:(\d+)$/, 'Every $1 hours');
+  return every
+    .replace(/^daily@/, 'Daily at ')
+    .replace(/^hourly(:1)?$/, 'Every hour')
+    .replace(/^hourly:(\d+)$/, 'Every $1 hours');
 }
 
 /** @param {Schedule} schedule */
 function scheduleRow(schedule) {
   const { scheduleId, name, paused, lastRunAt, lastTaskId, nextRunAt } = schedule;
-  const act = (/** @type {string} */ action, /** @type {string} */ outcome) => perform('schedule', { action, name: scheduleId }, `“${name}” ${outcome}.`);
+  const act = (/** @type {string} */ action, /** @type {string} */ outcome) =>
+    perform('schedule', { action, name: scheduleId }, `“${name}” ${outcome}.`);
   const openActions = (/** @type {Event} */ event) =>
     openMenu(event, name, () => [
-      [paused ? { label: 'Resume', icon: 'running', act: () => act('resume', 'is resumed') } : { label: 'Pause', icon: 'paused', act: () => act('pause', 'is paused') }],
+      [
+        paused
+          ? { label: 'Resume', icon: 'running', act: () => act('resume', 'is resumed') }
+          : { label: 'Pause', icon: 'paused', act: () => act('pause', 'is paused') },
+      ],
       [{ label: 'Remove…', icon: 'canceled', danger: true, act: () => askToRemove(schedule) }],
     ]);
   const isDue = nextRunAt && Date.parse(nextRunAt) <= Date.now();
-  return h('li.row.schedule', { key: scheduleId },
-    h('div.row-main', {},
+  return h(
+    'li.row.schedule',
+    { key: scheduleId },
+    h(
+      'div.row-main',
+      {},
       h('strong', {}, name),
       h('p.muted.clamped', {}, schedule.goal),
-      h('div.badges', {},
+      h(
+        'div.badges',
+        {},
         paused && badge('warning', icon('paused'), 'Paused'),
         badge('plain', icon('clock'), cadence(schedule.every)),
-        badge('plain', icon('agent'), schedule.agent))),
+        badge('plain', icon('agent'), schedule.agent),
+      ),
+    ),
     facts([
       ['Last run', lastRunAt ? [moment(lastRunAt), lastTaskId && taskLink(lastTaskId)] : 'Never'],
       ['Next run', paused || !nextRunAt ? 'None' : (isDue && 'Due now') || moment(nextRunAt)],
     ]),
-    h('div.buttons', {},
+    h(
+      'div.buttons',
+      {},
       button('Run now', () => act('run', 'has added its task'), { busy: isPending(scheduleId) }),
-      iconButton('more', `Actions for ${name}`, openActions, { 'aria-haspopup': 'menu' })));
+      iconButton('more', `Actions for ${name}`, openActions, { 'aria-haspopup': 'menu' }),
+    ),
+  );
 }
 
 export function schedulesView() {
   return whenLoaded(readSchedules(), ({ schedules }) =>
-    page('Schedules', 'Agent tasks that add and enqueue themselves', button('New schedule', askForSchedule),
-      schedules.length > 0 && readStatus().data?.working === false &&
+    page(
+      'Schedules',
+      'Agent tasks that add and enqueue themselves',
+      button('New schedule', askForSchedule),
+      schedules.length > 0 &&
+        readStatus().data?.working === false &&
         callout('warning', withCode('Schedules fire only while `control-room work` or `serve --work` is running.')),
       schedules.length === 0
         ? emptyState('clock', 'No schedules', 'A schedule gives an agent the same goal every day, or every few hours.')
-        : h('ul.rows', {}, schedules.map(scheduleRow))));
+        : h('ul.rows', {}, schedules.map(scheduleRow)),
+    ),
+  );
 }

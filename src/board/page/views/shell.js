@@ -34,24 +34,41 @@ const views = [
 
 /** @param {string} current @param {number} waiting */
 function navigation(current, waiting) {
-  return h('nav.navigation', { 'aria-label': 'Views' },
+  return h(
+    'nav.navigation',
+    { 'aria-label': 'Views' },
     views.map(({ id, name, icon: iconName }) =>
-      h('a', { href: addressOf({ view: id, task: '' }), 'aria-current': id === current ? 'page' : null },
+      h(
+        'a',
+        { href: addressOf({ view: id, task: '' }), 'aria-current': id === current ? 'page' : null },
         icon(iconName),
         h('span.navigation-name', {}, name),
-        id === 'inbox' && waiting > 0 && h('span.waiting', {}, waiting))));
+        id === 'inbox' && waiting > 0 && h('span.waiting', {}, waiting),
+      ),
+    ),
+  );
 }
 
 function refusedView() {
-  const back = state.project ? button('Open the default project', () => navigate({ project: '', task: '' })) : button('Try again', connect);
+  const back = state.project
+    ? button('Open the default project', () => navigate({ project: '', task: '' }))
+    : button('Try again', connect);
   return emptyState('warning', 'The server refused', state.refusal, back);
 }
 
 function disconnectedBanner() {
-  return h('div.banner', { role: 'alert', 'data-tone': 'warning' },
+  return h(
+    'div.banner',
+    { role: 'alert', 'data-tone': 'warning' },
     spinner(),
-    h('p', {}, h('strong', {}, 'Disconnected. '), readQueue().data ? 'What you see may be out of date.' : 'Trying again.'),
-    button('Retry now', connect));
+    h(
+      'p',
+      {},
+      h('strong', {}, 'Disconnected. '),
+      readQueue().data ? 'What you see may be out of date.' : 'Trying again.',
+    ),
+    button('Retry now', connect),
+  );
 }
 
 export function shell() {
@@ -69,18 +86,30 @@ export function shell() {
   const waiting = readInbox().data?.inbox.length ?? 0;
   const hasPanel = state.task !== '';
   document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${view.name} · ${projectName()}`;
-  return h('div.shell', { key: 'shell', 'data-connection': state.connection },
-    h('header.top-bar', {},
+  return h(
+    'div.shell',
+    { key: 'shell', 'data-connection': state.connection },
+    h(
+      'header.top-bar',
+      {},
       projectSwitcher(),
       navigation(view.id, waiting),
-      h('div.top-tools', {},
+      h(
+        'div.top-tools',
+        {},
         view.id === 'board' && filterBox(),
         settingsButton(),
-        button([icon('plus'), 'New task'], askForTask, { class: 'primary', 'aria-keyshortcuts': 'N' }))),
+        button([icon('plus'), 'New task'], askForTask, { class: 'primary', 'aria-keyshortcuts': 'N' }),
+      ),
+    ),
     state.connection === 'disconnected' && disconnectedBanner(),
-    h('div.workspace', { 'data-dock': hasPanel && (preferences.maximized ? 'maximized' : preferences.dock) },
+    h(
+      'div.workspace',
+      { 'data-dock': hasPanel && (preferences.maximized ? 'maximized' : preferences.dock) },
       h('main', { key: state.project, tabindex: -1 }, view.draw()),
-      hasPanel && taskPanel()),
+      hasPanel && taskPanel(),
+    ),
     noticeArea(),
-    overlayLayer());
+    overlayLayer(),
+  );
 }

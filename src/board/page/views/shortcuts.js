@@ -19,10 +19,14 @@ const explanations = [
 export function showShortcuts() {
   openOverlay({
     props: { class: 'dialog', 'aria-label': 'Keyboard shortcuts' },
-    draw: () => h('div', {},
-      h('h2', {}, 'Keyboard shortcuts'),
-      facts(explanations.map(([keys, effect]) => [keys, effect])),
-      h('footer.buttons', {}, button('Close', closeOverlay))),
+    draw: () =>
+      h(
+        'div',
+        {},
+        h('h2', {}, 'Keyboard shortcuts'),
+        facts(explanations.map(([keys, effect]) => [keys, effect])),
+        h('footer.buttons', {}, button('Close', closeOverlay)),
+      ),
   });
 }
 
@@ -38,7 +42,16 @@ export function listenForShortcuts() {
   addEventListener('keydown', (event) => {
     const shortcut = shortcuts[event.key];
     const isTyping = event.target instanceof Element && event.target.matches('input, textarea, select');
-    if (!shortcut || isTyping || hasOverlay() || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (
+      !shortcut ||
+      isTyping ||
+      hasOverlay() ||
+      event.defaultPrevented ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey
+    )
+      return;
     event.preventDefault();
     shortcut();
   });
