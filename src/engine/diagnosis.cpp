@@ -7,6 +7,7 @@
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/saved_work.hpp"
 #include "control_room/sys/text.hpp"
+#include "furnishing.hpp"
 #include "git_session.hpp"
 #include "start.hpp"
 #include "workspace.hpp"
@@ -106,6 +107,8 @@ class Examination {
       if (unfinished && is_being_checked(project(), task.id)) {
         report(Health::Note, id + " is in the hands of " + landing_lock_holder(project()) + ".",
                "Wait for its checks to end.");
+      } else if (unfinished && is_being_set_up(project(), task.id)) {
+        report(Health::Note, id + "'s worktree is being set up.", "Wait for that to end.");
       } else if (unfinished && GitSession::has_living_holder(project())) {
         report(Health::Note, id + " is in the hands of " + GitSession::holder(project()) + ".",
                "Wait for it; if it is suspended, resume or end it.");

@@ -8,6 +8,10 @@
 namespace control_room::engine {
 namespace {
 
+fs::path setup_lock_file(const Project& project, TaskId task) {
+  return project.state_folder() / "leases" / (task.text() + "-setup");
+}
+
 std::string fingerprint(const fs::path& file) {
   return sys::sha256_hex(fs::is_symlink(file) ? fs::read_symlink(file).string()
                                               : sys::find_file_text(file).value_or(""));
@@ -48,7 +52,16 @@ std::string run_setup(Project& project, const fs::path& folder, int child_guard,
   return ran.passed ? "" : "The project's set-up command " + ran.describe_failure();
 }
 
-void furnish(Job& job, const git::Checkout& worktree) {
+std::optional<sys::FileLock> try_setup_lock(Project& project, TaskId task) {
+  sys::create_private_folders(setup_lock_file(project, task).parent_path());
+  return sys::FileLock::acquire(setup_lock_file(project, task), std::chrono::seconds(1));
+}
+
+bool is_being_set_up(Project& project, TaskId task) {
+  return sys::FileLock::is_held(setup_lock_file(project, task));
+}
+
+bool furnish(Job& job, const git::Checkout& worktree) {
   auto& store = job.project.store();
   std::string failure;
   try {
@@ -56,19 +69,23 @@ void furnish(Job& job, const git::Checkout& worktree) {
   } catch (const std::exception& cause) {
     failure = Error::from(cause).what();
   }
-  failure = sys::trim(
-      failure + "\n" +
-      run_setup(job.project, worktree.folder, job.repository.child_guard(), job.settlement.progress));
+  if (!job.setup_failure && store.load_settings().contains("setup")) {
+    job.setup_lock = try_setup_lock(job.project, job.task.id);
+    job.save();
+    return false;
+  }
+  failure = sys::trim(failure + "\n" + job.setup_failure.value_or(""));
   if (!failure.empty()) job.warn(failure);
   if (!failure.empty() || !store.load_document(job.task.id, "setup").is_null())
     store.save_document(job.task.id, "setup", {{"failure", failure}});
-  if (job.record.copies.empty() && !store.load_settings().contains("setup")) return;
+  if (job.record.copies.empty() && !store.load_settings().contains("setup")) return true;
 
   // After a crash, copies made the first time are found here too.
   const auto scan = git::scan(job.repository, worktree);
   for (const auto& change : scan.changes)
     job.record.foreign_changes[change.path] = {change.before, change.after, Author::Setup};
   job.record.foreign_repositories.insert(scan.nested_repositories.begin(), scan.nested_repositories.end());
+  return true;
 }
 
 bool is_unchanged_copy(const WorkspaceRecord& record, const fs::path& folder, const std::string& path) {

@@ -30,7 +30,8 @@ class Waits {
           fmt::format("{} ({})", dependency.id.text(), sys::ascii_lower(name_of(dependency.state))));
     }
     if (!unmet.empty()) return "depends on " + sys::join(unmet, ", ");
-    if (task.duty == Duty::Start) return task.obstacle;
+    if (task.duty == Duty::Start)
+      return task.interrupted && task.obstacle.empty() ? "its workspace, which is being made" : task.obstacle;
     if (!task.agent.empty()) return explain_runner();
     if (!occupant_) {
       const auto occupant = project_.store().find_checkout_occupant();

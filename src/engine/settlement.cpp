@@ -10,6 +10,7 @@
 #include "control_room/engine/runs.hpp"
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/log.hpp"
+#include "furnishing.hpp"
 #include "git_session.hpp"
 #include "landing.hpp"
 #include "move_aside.hpp"
@@ -61,16 +62,37 @@ class Settler {
         landing_lock_.reset();
       }
       trial_.reset();
+      if (setup_ && !setup_->failure) {
+        setup_->lock.announce("setting up " + setup_->task.text());
+        setup_->failure = run_setup(project_, project_.worktree_of(setup_->task), setup_->lock.child_guard(),
+                                    options_.progress);
+      }
     }
+    note_setups_elsewhere();
     if (options_.request) adopt_outcomes_of(*options_.request);
     return std::move(settlement_);
   }
 
  private:
-  // Stops early when a landing needs its checks run. False if the lock could not be had.
+  struct Setup {
+    TaskId task;
+    sys::FileLock lock;
+    std::optional<std::string> failure;  // once it has run
+  };
+
+  // Another process may have taken up the caller's own start.
+  void note_setups_elsewhere() {
+    if (!met_setup_) return;
+    for (const auto& task : project_.store().load_engaged_tasks()) {
+      if (task.interrupted && is_own(task)) leave_to("the process that is setting up " + task.id.text());
+    }
+  }
+
+  // Stops early when a landing needs its checks run, or a worktree its set-up. False if the lock could not be
+  // had.
   bool work_under_lock() {
     const auto session = open_session();
-    while (const auto task = session && !trial_ ? find_due() : std::nullopt) {
+    while (const auto task = session && !trial_ && (!setup_ || setup_->failure) ? find_due() : std::nullopt) {
       session->announce(activity_of(*task));
       attend(*task, session->repository());
     }
@@ -117,7 +139,8 @@ class Settler {
   }
 
   [[nodiscard]] bool in_stage(const Task& task) const {
-    if (options_.stage == Stage::Land) return task.id == options_.task;
+    if (options_.task)
+      return task.id == options_.task && (options_.stage == Stage::Land || task.duty != Duty::Land);
     return options_.stage == Stage::All || task.duty != Duty::Land;
   }
 
@@ -131,12 +154,17 @@ class Settler {
       return (task.duty == Duty::None && !task.interrupted) || !in_stage(task) ||
              tried_.contains(attempt_of(task));
     });
+    if (setup_) {
+      const auto own = std::find_if(engaged.begin(), engaged.end(),
+                                    [&](const Task& task) { return task.id == setup_->task; });
+      if (own != engaged.end()) return *own;
+    }
     const auto first =
         std::min_element(engaged.begin(), engaged.end(),
                          [](const Task& left, const Task& right) { return urgency(left) < urgency(right); });
     if (first != engaged.end()) return *first;
 
-    if (options_.stage == Stage::Land || checkout_taken || checkout_unusable_) return std::nullopt;
+    if (options_.task || checkout_taken || checkout_unusable_) return std::nullopt;
     auto next = store.find_next_ready(0);
     while (next && (next->duty != Duty::None || next->interrupted || passed_over_.contains(next->id))) {
       next = store.find_next_ready(next->queue_position);
@@ -160,7 +188,8 @@ class Settler {
     const auto tasks = project_.store().load_engaged_tasks();
     // Others leave landings to the holder of the landing lock.
     return std::any_of(tasks.begin(), tasks.end(), [&](const Task& task) {
-      return is_own(task) || (landing_lock_ && task.duty == Duty::Land);
+      return is_own(task) || (setup_ && setup_->task == task.id) ||
+             (landing_lock_ && task.duty == Duty::Land);
     });
   }
 
@@ -209,11 +238,18 @@ class Settler {
     tried_.insert(attempt_of(due));
     Job job(project_, repository, settlement_, due.id);
     if (attempt_of(job.task) != attempt_of(due)) return;
+    const bool was_set_up = setup_ && setup_->task == due.id;
+    if (was_set_up) job.setup_failure = setup_->failure;
     try {
       perform(job);
     } catch (const std::exception& failure) {
       report_failure(due, repository, Error::from(failure));
     }
+    if (was_set_up) setup_.reset();
+    met_setup_ = met_setup_ || std::holds_alternative<Starting>(job.record.step);
+    if (!job.setup_lock) return;
+    setup_ = Setup{due.id, std::move(*job.setup_lock)};
+    tried_.erase(attempt_of(job.task));
   }
 
   void perform(Job& job) {
@@ -299,6 +335,8 @@ class Settler {
   bool checkout_unusable_ = false;
   std::optional<sys::FileLock> landing_lock_;
   std::optional<Trial> trial_;
+  std::optional<Setup> setup_;
+  bool met_setup_ = false;
   std::map<TaskId, Json> check_results_;
 };
 

@@ -49,17 +49,15 @@ void note_preexisting(Job& job) {
            save(scan.changes, scan.staged.empty() ? head : save(scan.staged, head, "Staged"), "Uncommitted"));
 }
 
-// Safe to repeat.
-void provide(Job& job, WorkspaceMode mode) {
+// Safe to repeat. False if the worktree still needs its set-up.
+bool provide(Job& job, WorkspaceMode mode) {
   if (job.branch_tip().empty()) {
     git::update_ref(job.repository, {job.branch().ref(), {}, job.record.base_commit}, "control-room: start");
   }
-  if (mode == WorkspaceMode::Isolated) {
-    furnish(job, create_worktree(job));
-  } else {
-    git::set_head(job.repository, job.project.primary(), job.branch());
-    note_preexisting(job);
-  }
+  if (mode == WorkspaceMode::Isolated) return furnish(job, create_worktree(job));
+  git::set_head(job.repository, job.project.primary(), job.branch());
+  note_preexisting(job);
+  return true;
 }
 
 // Undoes a start that nobody has been told of.
@@ -78,14 +76,15 @@ void abandon(Job& job, WorkspaceMode mode) {
   job.save();
 }
 
-void provide_or_abandon(Job& job, WorkspaceMode mode) {
+[[nodiscard]] bool provide_or_abandon(Job& job, WorkspaceMode mode) {
   try {
-    provide(job, mode);
+    if (!provide(job, mode)) return false;
   } catch (const std::exception&) {
     abandon(job, mode);
     throw;
   }
   job.record.step = {};
+  return true;
 }
 
 bool may_start(Ledger& ledger, const Task& task) {
@@ -165,10 +164,7 @@ std::string try_start(Job& job) {
     if (const auto staying = project.find_checkout_holder())
       return staying->id.text() + " still has the shared checkout";
   }
-  if (claim(job, mode)) {
-    provide_or_abandon(job, mode);
-    announce(job, mode, false);
-  }
+  if (claim(job, mode) && provide_or_abandon(job, mode)) announce(job, mode, false);
   return "";
 }
 
@@ -262,13 +258,14 @@ void start(Job& job) {
 }
 
 void recover_start(Job& job, const Starting& step) {
+  if (!job.setup_failure && is_being_set_up(job.project, job.task.id)) return;
   const bool in_use = step.mode == WorkspaceMode::Shared
                           ? git::find_head_branch(job.project.primary()) == job.branch()
                           : !job.branch_tip().empty();
   if (!in_use) return abandon(job, step.mode);
-  provide_or_abandon(job, step.mode);
+  if (!provide_or_abandon(job, step.mode)) return;
   if (job.task.has_workspace) return job.save();
-  announce(job, step.mode, true);
+  announce(job, step.mode, !job.setup_failure);
 }
 
 void replace_lost_worktree(Job& job) {
@@ -287,7 +284,13 @@ void replace_lost_worktree(Job& job) {
                 .has_had_markers = job.record.has_had_markers,
                 .step = Starting{WorkspaceMode::Isolated}};
   job.save();
-  provide_or_abandon(job, WorkspaceMode::Isolated);
+  // This is a rare repair in the middle of another step, so its set-up runs here, under the Git lock.
+  if (!provide_or_abandon(job, WorkspaceMode::Isolated)) {
+    job.setup_lock.reset();
+    job.setup_failure = run_setup(job.project, job.project.worktree_of(job.task.id),
+                                  job.repository.child_guard(), job.settlement.progress);
+    std::ignore = provide_or_abandon(job, WorkspaceMode::Isolated);
+  }
   job.save();
 }
 

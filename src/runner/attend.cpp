@@ -66,6 +66,7 @@ class Attendance {
     const auto settlement =
         engine::settle(project_, {.stage = engine::Stage::Start,
                                   .patience = engine::Patience::Wait,
+                                  .task = id_,
                                   .progress = [&](const std::string& text) { log_.append(text); }});
     engine::dispatch_what_is_due(project_);
     const auto after = task();

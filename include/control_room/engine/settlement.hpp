@@ -28,7 +28,7 @@ enum class Patience { WaitForOwnWork, Wait, NeverWait };
 struct SettleOptions {
   Stage stage = Stage::All;
   Patience patience = Patience::WaitForOwnWork;
-  std::optional<TaskId> task;
+  std::optional<TaskId> task;                       // if given, no other task is touched
   std::optional<store::LogEntry> request;           // the caller's own, whoever applies it
   std::function<void(const std::string&)> narrate;  // told whom we are waiting for
   Progress progress;
