@@ -43,7 +43,7 @@ add_layer(board PUBLIC layer::commands PRIVATE Boost::headers)
 add_library(front_ends INTERFACE)
 target_link_libraries(front_ends INTERFACE layer::codex layer::runner layer::board external::runtime)
 
-file(GLOB manual CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} references/*.md completions/*)
+file(GLOB manual CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} references/*.md references/schemas/* completions/*)
 embed_files(control_room_engine . SKILL.md AGENTS.block.md agents/openai.yaml ${manual})
 file(GLOB_RECURSE page CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/board/page src/board/page/*)
 embed_files(control_room_board src/board/page ${page})

@@ -12,7 +12,7 @@ build_packages=(
 )
 
 # shellcheck disable=SC2034  # the test scripts use it
-test_packages=(git-lfs:git-lfs openssh-client: util-linux: python3:python  curl:)
+test_packages=(git-lfs:git-lfs openssh-client: util-linux: python3:python   curl: procps:)
 
 as_root() {
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi

@@ -6,7 +6,8 @@ source "$(dirname "$0")/common.sh"
 preset=release
 case "${1:-}" in release | debug | sanitize) preset=$1 && shift ;; esac
 
-install_packages "${build_packages[@]}" catch2:catch2 git-lfs:git-lfs openssh-client: util-linux: python3:python
+install_packages "${build_packages[@]}" "${test_packages[@]}" catch2:catch2 \
+  bash-completion:bash-completion@2 zsh: fish:fish man-db: python3-jsonschema:jsonschema
 
 # Without Codex its tests are skipped, visibly; in CI they fail instead.
 install_codex() {

@@ -34,12 +34,15 @@ add_suite(hook hooks)
 add_suite(project evidence knowledge)
 add_suite(runner runner)
 
-# The real Codex, which scripts/test.sh installs, against a scripted model. Exit 77 means that this machine cannot run it.
-add_test(NAME "codex: the real client against a scripted model"
-         COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/codex/run.py $<TARGET_FILE:control-room>
-                 ${PROJECT_SOURCE_DIR}/build/codex/node_modules/.bin/codex)
-set_tests_properties("codex: the real client against a scripted model" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 COST 1000)
+# add_outside_suite(NAME INTERPRETER SCRIPT [arguments...]) runs a suite that drives other programs, which
+# scripts/test.sh installs. Its first argument is the binary, and exit 77 means that this machine cannot run it.
+function(add_outside_suite name interpreter script)
+  add_test(NAME ${name} COMMAND ${interpreter} ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:control-room> ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS outside SKIP_RETURN_CODE 77 TIMEOUT 1200 COST 1000)
+endfunction()
 
-add_test(NAME "board: the page in Chromium, and its API"
-         COMMAND node --test-reporter=spec ${CMAKE_CURRENT_SOURCE_DIR}/board/run.js $<TARGET_FILE:control-room>)
-set_tests_properties("board: the page in Chromium, and its API" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 COST 900)
+add_outside_suite("codex: the real client against a scripted model" python3 codex/run.py
+                  ${PROJECT_SOURCE_DIR}/build/codex/node_modules/.bin/codex)
+add_outside_suite("board: the page in Chromium, and its API" "node;--test-reporter=spec" board/run.js)
+add_outside_suite("telegram: the bot against a stand-in" python3 telegram/run.py)
+add_outside_suite("manual: examples, schemas, completion and the man page" python3 manual/run.py)

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "control_room/sys/suggestion.hpp"
 #include "control_room/sys/text.hpp"
-#include "suggestion.hpp"
 
 namespace control_room::cli {
 namespace {
@@ -27,12 +27,27 @@ std::vector<std::string> split_empty_values(const std::vector<std::string>& word
   return split;
 }
 
-std::string suggest_option(const std::vector<std::string>& unknown, const std::vector<Option>& options) {
-  if (unknown.empty() || !unknown.front().starts_with("--")) return "";
-  std::vector<std::string_view> names;
-  names.reserve(options.size());
-  for (const auto& option : options) names.push_back(option.name);
-  return suggest(unknown.front().substr(0, unknown.front().find('=')), names);
+// In our own words where we can, since CLI11's name an option by its long form and list words backwards.
+Error explain(const CLI::ParseError& failure, const std::vector<std::string>& unread,
+              const std::string& last_word, const std::vector<Option>& options, const std::string& hint) {
+  const auto shown = [](const std::string& text) { return sys::shorten(sys::printable(text), 300); };
+  if (dynamic_cast<const CLI::ExtrasError*>(&failure) != nullptr && !unread.empty()) {
+    const auto option = std::find_if(unread.begin(), unread.end(), [](const std::string& word) {
+      return word.starts_with('-') && word != "--";
+    });
+    if (option == unread.end())
+      return {usage_error_code, "'" + shown(unread.back()) + "' is one argument too many.",
+              "Put quotes around text that has spaces. " + hint};
+    std::vector<std::string_view> names;
+    names.reserve(options.size());
+    for (const auto& each : options) names.push_back(each.name);
+    const auto name = option->substr(0, option->find('='));
+    return {usage_error_code, "There is no option " + shown(name) + ".", sys::suggest(name, names) + hint};
+  }
+  if (dynamic_cast<const CLI::ArgumentMismatch*>(&failure) != nullptr &&
+      std::string_view(failure.what()).ends_with("missing"))
+    return {usage_error_code, shown(last_word) + " needs a value.", hint};
+  return {usage_error_code, shown(failure.what()) + ".", hint};
 }
 
 // In `resolve [TASK] PATH`, a single argument is the required one.
@@ -74,9 +89,7 @@ void parse(const commands::Command& command, const std::vector<std::string>& wor
     call.values["--help"];
     return;
   } catch (const CLI::ParseError& failure) {
-    constexpr std::size_t longest = 300;
-    throw Error(usage_error_code, sys::printable(std::string(failure.what()).substr(0, longest)) + ".",
-                suggest_option(app.remaining(), options) + hint);
+    throw explain(failure, app.remaining(), words.back(), options, hint);
   }
 
   shift_lone_argument(options, call);

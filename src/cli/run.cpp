@@ -1,5 +1,6 @@
 #include "control_room/cli/run.hpp"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -16,7 +17,7 @@
 #include "control_room/sys/text.hpp"
 #include "heartbeat.hpp"
 #include "parser.hpp"
-#include "suggestion.hpp"
+
 #include "views.hpp"
 
 namespace control_room::cli {
@@ -24,7 +25,6 @@ namespace {
 
 using commands::View;
 
-constexpr const char* clear_screen = "\x1b[H\x1b[2J";
 constexpr int refused = 1;
 constexpr int bad_usage = 2;
 
@@ -48,19 +48,24 @@ Screen describe_screen() {
   return {terminal, terminal && !sys::find_variable("NO_COLOR") && sys::find_variable("TERM") != "dumb"};
 }
 
+// Replaces what the terminal shows. The head of a long text is what matters, so it must not scroll away.
+std::string as_screenful(const std::string& text) {
+  winsize window{};
+  ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+  const auto lines = sys::split(text, '\n');
+  const bool fits = window.ws_row < 3 || lines.size() < window.ws_row;
+  const std::size_t shown = fits ? lines.size() : window.ws_row - 2U;
+  std::string screenful = "\x1b[H\x1b[2J";
+  for (std::size_t at = 0; at < shown; ++at) screenful.append(lines[at]) += '\n';
+  return fits ? screenful : screenful + "and " + std::to_string(lines.size() - shown) + " more\n";
+}
+
 const commands::Command& require_command(std::string name) {
   if (name == "--help" || name == "-h") name = "help";
   if (name == "--version") name = "version";
-  if (const auto* command = commands::find_command(name)) return *command;
-
-  std::vector<std::string_view> known;
-  for (const auto& command : commands::command_table()) {
-    if (command.group != commands::Group::Internal) known.push_back(command.name);
-  }
-  throw Error(usage_error_code,
-              name.starts_with('-') ? "The command must come first, before any option."
-                                    : "There is no command '" + sys::printable(name.substr(0, 80)) + "'.",
-              suggest(name, known) + "`control-room help` lists the commands.");
+  if (!name.starts_with('-')) return commands::require_command(name);
+  throw Error(usage_error_code, "The command must come first, before any option.",
+              "`control-room help` lists the commands.");
 }
 
 // One command line, from its words to its exit status.
@@ -104,8 +109,9 @@ class Run {
     if (call_.has("--verbose")) sys::enable_diagnostics();
     call_.narrate = [this](const std::string& line) { tell(line + "\n"); };
     call_.emit = [this](const Json& body) {
-      const bool redraws = call_.has("--watch") && !json_ && describe_screen().terminal;
-      if (print(stdout, (redraws ? clear_screen : "") + describe({body}))) return;
+      const bool redraws = call_.has("--watch") && !json_ && describe_screen().terminal &&
+                           sys::find_variable("TERM") != "dumb";
+      if (print(stdout, redraws ? as_screenful(describe({body})) : describe({body}))) return;
       if (errno == EPIPE) std::_Exit(128 + SIGPIPE);  // as any filter ends when its reader has had enough
       throw Error::from_errno("write", "the output");
     };

@@ -137,7 +137,11 @@ void show_all_overlaps(Page& page, const Json& overlaps) {
 }
 
 void show_settings(Page& page, const Json& body) {
-  if (member(body, "value").is_string()) page.line(text_at(body, "value"));
+  const bool is_set = member(body, "value").is_string();
+  if (member(body, "changed") == true)
+    return page.line(text_at(body, "name") +
+                     (is_set ? " is now: " + text_at(body, "value") : " is no longer set."));
+  if (is_set) page.line(text_at(body, "value"));
   std::vector<Row> rows;
   for (const auto& [name, value] : member(body, "settings").items())
     rows.push_back({{name}, {value.get<std::string>()}});

@@ -4,6 +4,7 @@
 #include "context.hpp"
 #include "control_room/domain/settings.hpp"
 #include "control_room/engine/embedded.hpp"
+#include "control_room/engine/memory.hpp"
 #include "control_room/engine/schedules.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/text.hpp"
@@ -12,14 +13,32 @@
 namespace control_room::commands {
 namespace {
 
+// None stands for all.
+std::set<TaskState> states_to_offer(const Command& command, const Option& option) {
+  using enum TaskState;
+  if (option.name == "--before" || option.name == "--after")
+    return {Queued, Running, Review, Approved, Blocked};
+  if (!option.is_argument() && option.name != "--task") return {};
+  if (command.name == "diff") return {Running, Review, Approved, Blocked, Paused, Done};
+  if (command.name == "path") return {Running, Review, Approved, Blocked};
+  if (command.name == "approve" || command.name == "brief" || command.name == "check" ||
+      command.name == "permit")
+    return {Running, Review};
+  auto states = states_for(command);
+  if (command.name == "cancel") states.erase(Canceled);  // a repeat is harmless, and never meant
+  return states;
+}
+
 class Completer {
  public:
-  Completer(const Invocation& call, std::vector<std::string_view> before)
-      : call_(call), before_(std::move(before)), partial_(call.value("--word")) {}
+  Completer(Invocation call, std::vector<std::string_view> before)
+      : call_(std::move(call)), before_(std::move(before)), partial_(call_.value("--word")) {}
 
   std::string run() && {
     const auto* command = before_.empty() ? nullptr : find_command(before_.front());
     if (before_.empty()) offer_commands();
+    if (partial_.starts_with('-')) offer("--help", "Explain it");
+    if (partial_.starts_with('-') && before_.empty()) offer("--version", "Print the version");
     try {
       if (command != nullptr) offer_for(*command);
     } catch (const Error& failure) {
@@ -50,10 +69,16 @@ class Completer {
       const auto name = *word == "-m" ? "--commit-message" : *word;
       const auto named = std::find_if(options.begin(), options.end(),
                                       [&](const Option& option) { return option.name == name; });
-      if (std::exchange(awaited, nullptr) != nullptr) continue;
+      if (const auto* given = std::exchange(awaited, nullptr)) {
+        call_.values[std::string(given->name)] = *word;
+        continue;
+      }
       if (!word->starts_with('-')) ++argument_count;
+      if (const auto equals = word->find('='); word->starts_with("--") && equals != std::string_view::npos)
+        call_.values[std::string(word->substr(0, equals))] = word->substr(equals + 1);
       if (named != options.end() && !named->is_argument() && !named->value.empty()) awaited = &*named;
     }
+    if (call_.has("--task") && options.front().name == "TASK") ++argument_count;
     if (awaited != nullptr) return offer_values(command, *awaited);
 
     for (const auto& option : options) {
@@ -67,13 +92,18 @@ class Completer {
     if (option.value.find('|') != std::string_view::npos) {
       for (const auto choice : sys::split(option.value, '|')) offer(choice);
     }
+    const bool is_path =
+        option.value == "PATH" || option.value == "DIR" || option.value == "GLOB" || option.name == "--read";
+    if (is_path || (command.name == "resolve" && option.is_argument())) lines_ += ":files\n";
     if (option.value == "COMMAND") offer_commands();
-    if (option.value == "T")
-      offer_tasks(option.is_argument() || option.name == "--task" ? states_for(command)
-                                                                  : std::set<TaskState>());
-    if (option.value == "SETTING") {
+    if (option.value == "T") offer_tasks(states_to_offer(command, option));
+    if (option.value == "SETTING" && before_.back() != "list") {
       for (const auto& name : list_setting_names(open_project(call_, Access::Read).store().load_settings()))
         offer(name);
+    }
+    if (command.name == "forget" && option.is_argument()) {
+      auto project = open_project(call_, Access::Read);
+      for (const auto& fact : engine::load_facts(project)) offer(fact.id, fact.text);
     }
     if (option.value == "AGENT") {
       for (const auto& agent : list_agents(open_project(call_, Access::Read).store().load_settings()))
@@ -94,14 +124,15 @@ class Completer {
          {project.store().load_queue(), project.store().load_inactive_tasks(most_finished)}) {
       for (const auto& task : tasks) {
         if (!states.empty() && !states.contains(task.state)) continue;
-        const bool is_short = typed && !partial_.substr(1).starts_with('0');
-        offer(is_short ? "T" + std::to_string(task.id.number) : task.id.text(),
+        const bool is_bare = typed && std::isdigit(static_cast<unsigned char>(partial_.front())) != 0;
+        const bool is_short = is_bare || (typed && !partial_.substr(1).starts_with('0'));
+        offer(is_short ? (is_bare ? "" : "T") + std::to_string(task.id.number) : task.id.text(),
               task.name + " (" + sys::ascii_lower(name_of(task.state)) + ")");
       }
     }
   }
 
-  const Invocation& call_;
+  Invocation call_;  // with the options that have been typed so far
   std::vector<std::string_view> before_;
   std::string partial_;
   std::string lines_;

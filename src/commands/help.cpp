@@ -104,9 +104,7 @@ Reply help(const Invocation& call) {
   if (call.has("--man")) return {{{"help", write_man_page()}}};
   if (!call.has("COMMAND") && !call.has("--all")) return {{{"help", overview(false)}}};
   if (!call.has("COMMAND")) return {{{"commands", describe_commands()}, {"help", overview(true)}}};
-  if (const auto* command = find_command(call.value("COMMAND"))) return {{{"help", explain(*command)}}};
-  throw Error(usage_error_code, "There is no command '" + sys::printable(call.value("COMMAND")) + "'.",
-              "`control-room help --all` lists them.");
+  return {{{"help", explain(require_command(call.value("COMMAND")))}}};
 }
 
 Reply version(const Invocation& /*call*/) { return {{{"version", CONTROL_ROOM_VERSION}}}; }

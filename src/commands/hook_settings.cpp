@@ -42,7 +42,17 @@ bool is_ours(const Json& hook) {
 }
 
 Json parse_settings(const std::string& text) {
-  auto settings = sys::trim(text).empty() ? Json::object() : Json::parse(text, nullptr, false);
+  const auto refusal = [](const std::string& problem) {
+    return Error("BAD_HOOKS_FILE", hooks_file().string() + " is not " + problem + ".",
+                 "Nothing was changed. Mend the file, then run the command again.");
+  };
+  auto settings = Json::object();
+  try {
+    if (!sys::trim(text).empty()) settings = Json::parse(text);
+  } catch (const Json::parse_error& failure) {
+    const auto before = std::string_view(text).substr(0, failure.byte);
+    throw refusal(fmt::format("valid JSON, at line {}", 1 + std::count(before.begin(), before.end(), '\n')));
+  }
   const auto is_group = [](const Json& group) {
     return group.is_object() && group.value("hooks", Json::array()).is_array();
   };
@@ -51,8 +61,7 @@ Json parse_settings(const std::string& text) {
   };
   const auto hooks = settings.is_object() ? settings.value("hooks", Json::object()) : Json();
   if (hooks.is_object() && std::all_of(hooks.begin(), hooks.end(), is_list)) return settings;
-  throw Error("BAD_HOOKS_FILE", hooks_file().string() + " is not valid JSON, or is not a list of hooks.",
-              "Nothing was changed. Mend the file, then run the command again.");
+  throw refusal("a list of hooks");
 }
 
 // Only Codex can say whether the hash still holds, and asking it would change its files.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "context.hpp"
 #include "control_room/sys/text.hpp"
 
@@ -59,7 +60,12 @@ std::string roff(std::string_view text) {
   return escaped;
 }
 
-constexpr Format man{[](std::string_view text) { return fmt::format(".SH \"{}\"\n", roff(text)); },
+constexpr Format man{[](std::string_view text) {
+                       std::string capitals(text);
+                       std::transform(capitals.begin(), capitals.end(), capitals.begin(),
+                                      [](unsigned char letter) { return std::toupper(letter); });
+                       return fmt::format(".SH \"{}\"\n", roff(capitals));
+                     },
                      [](const Command& command) {
                        return fmt::format(".SS {}\n\\fB{}\\fR\n.PP\n{}.\n", roff(command.name),
                                           roff(usage_of(command)), roff(command.summary));
@@ -68,13 +74,19 @@ constexpr Format man{[](std::string_view text) { return fmt::format(".SH \"{}\"\
                        return fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff(spell(option)), roff(option.help));
                      },
                      [](const std::vector<std::string>& lines) {
-                       return ".IP\n" + roff("control-room " + sys::join(lines, "\n.br\ncontrol-room ")) +
-                              "\n";
+                       return ".TP\n.I Examples\n" +
+                              roff("control-room " + sys::join(lines, "\n.br\ncontrol-room ")) + "\n";
                      }};
 
-constexpr const char* man_ending = R"roff(.SH "Exit status"
+constexpr const char* description =
+    "ControlRoom keeps many Codex tasks in one Git repository from trampling each other. Each task waits its "
+    "turn, works "
+    "on a branch of its own, and lands as one linear commit when you approve it. Nothing is pushed or "
+    "rewritten.";
+
+constexpr const char* man_ending = R"roff(.SH "EXIT STATUS"
 0 if it was done, 1 if it was refused or failed, and 2 for bad usage.
-.SH Environment
+.SH ENVIRONMENT
 .TP
 .B CODEX_HOME
 Where the skill and every project's state are kept; ~/.codex by default.
@@ -87,7 +99,7 @@ The Telegram bot's token.
 .TP
 .B NO_COLOR
 Turns colour off.
-.SH "See also"
+.SH "SEE ALSO"
 The rest of the manual is in share/doc/control\-room/references, beside this page's folder.
 )roff";
 
@@ -120,8 +132,8 @@ std::string write_man_page() {
   return fmt::format(
       ".TH CONTROL\\-ROOM 1 \"\" \"ControlRoom {}\"\n.nh\n.ad l\n.SH NAME\ncontrol\\-room \\- {}\n.SH "
       "SYNOPSIS\n"
-      "\\fBcontrol\\-room\\fR COMMAND [options]\n.PP\n{}\n{}{}",
-      CONTROL_ROOM_VERSION, tagline, roff(on_naming_tasks), list_commands(man), man_ending);
+      "\\fBcontrol\\-room\\fR COMMAND [options]\n.SH DESCRIPTION\n{}\n.PP\n{}\n{}{}",
+      CONTROL_ROOM_VERSION, tagline, description, roff(on_naming_tasks), list_commands(man), man_ending);
 }
 
 }  // namespace control_room::commands

@@ -4,6 +4,8 @@
 
 #include "authority.hpp"
 #include "context.hpp"
+#include "control_room/sys/suggestion.hpp"
+#include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 
 namespace control_room::commands {
@@ -96,7 +98,7 @@ std::vector<Command> build_table() {
     {"help", Group::Project, Read, View::Text, "Explain the commands, or one", {"help approve", "help --all"},
      {{"COMMAND", "COMMAND", "The command to explain"}, {"--all", "", "Also list the protocol commands"},
       {"--markdown", "", "Print the whole reference, in Markdown"}, {"--man", "", "Print the man page's source"}}, help},
-    {"completion", Group::Project, Read, View::Text, "Print the completion script for a shell", {"completion zsh"},
+    {"completion", Group::Project, Read, View::Text, "Print a shell's completion script, for its start-up file to evaluate", {"completion zsh"},
      {{"SHELL", shells, "bash, zsh or fish", true}}, completion},
     {"complete", Group::Internal, Read, View::Text, "List what could come next; the completion scripts run this", {},
      {{"--before", "TEXT", "Each word so far", false, true}, {"--word", "TEXT", "The word being typed"}}, complete},
@@ -133,6 +135,22 @@ const Command* find_command(std::string_view name) {
   const auto found =
       std::find_if(table.begin(), table.end(), [&](const Command& command) { return command.name == name; });
   return found == table.end() ? nullptr : &*found;
+}
+
+const Command& require_command(std::string_view name) {
+  if (const auto* command = find_command(name)) return *command;
+  // What people bring from Git and the shell.
+  static const std::map<std::string_view, std::string_view> habits{
+      {"merge", "approve"}, {"commit", "approve"}, {"land", "approve"}, {"list", "queue"},
+      {"ls", "queue"},      {"new", "add"},        {"start", "run"},    {"stop", "cancel"},
+      {"rm", "cancel"},     {"rebase", "sync"},    {"show", "status"}};
+  std::vector<std::string_view> known;
+  for (const auto& command : command_table()) {
+    if (command.group != Group::Internal) known.push_back(command.name);
+  }
+  throw Error(usage_error_code, "There is no command '" + sys::printable(name.substr(0, 80)) + "'.",
+              sys::suggest(habits.contains(name) ? habits.at(name) : name, known) +
+                  "`control-room help` lists the commands.");
 }
 
 const std::vector<Option>& common_options() {

@@ -12,6 +12,7 @@
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/saved_work.hpp"
 #include "control_room/engine/setup.hpp"
+#include "control_room/sys/suggestion.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 #include "hook_settings.hpp"
@@ -133,7 +134,10 @@ Reply config(const Invocation& call) {
   if ((!writes && action != "list" && action != "get") || call.has("SETTING") == (action == "list") ||
       call.has("VALUE") != (action == "set")) {
     throw Error(usage_error_code, "That is not a form of `config`.",
-                "Use list, get SETTING, set SETTING VALUE or unset SETTING.");
+                (action == "list" || action == "get" || writes
+                     ? ""
+                     : sys::suggest(action, {"list", "get", "set", "unset"})) +
+                    "Use list, get SETTING, set SETTING VALUE or unset SETTING.");
   }
   if (action != "list") require_setting_name(name);
   auto project = open_project(call, writes ? Access::Write : Access::Read);
@@ -143,7 +147,7 @@ Reply config(const Invocation& call) {
 
   auto settings = project.store().load_settings();
   if (action == "list") return {{{"settings", settings}}};
-  return {{{"name", name}, {"value", text_or_null(settings[name])}}};
+  return {{{"name", name}, {"value", text_or_null(settings[name])}, {"changed", writes}}};
 }
 
 }  // namespace control_room::commands

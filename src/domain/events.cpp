@@ -7,6 +7,7 @@
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/sys/error.hpp"
+#include "control_room/sys/suggestion.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room {
@@ -198,8 +199,9 @@ std::string require_field(const FieldSpec& field, std::string_view label, std::s
   auto chosen = sys::ascii_lower(sys::trim(value));
   const auto choices = sys::split(field.choices, '|');
   if (std::find(choices.begin(), choices.end(), chosen) != choices.end()) return chosen;
-  throw Error("INVALID_ARGUMENT", fmt::format("{} is not one of {}.", label, field.choices),
-              "Choose one of those.");
+  throw Error("INVALID_ARGUMENT",
+              fmt::format("{} cannot be '{}'.", label, sys::shorten(sys::printable(value), limits::name)),
+              sys::suggest(chosen, choices) + "Choose one of " + std::string(field.choices) + ".");
 }
 
 }  // namespace control_room

@@ -5,6 +5,7 @@
 #include "control_room/domain/ids.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/sys/error.hpp"
+#include "control_room/sys/suggestion.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room {
@@ -65,7 +66,8 @@ const Setting& require_setting(const std::string& name) {
   }
   throw Error("INVALID_ARGUMENT",
               "There is no setting '" + sys::shorten(sys::printable(name), limits::key) + "'.",
-              "The settings are " + sys::join(names, ", ") + ". A NAME has letters, digits, - and _.");
+              sys::suggest(name, {names.begin(), names.end()}) + "The settings are " +
+                  sys::join(names, ", ") + ". A NAME has letters, digits, - and _.");
 }
 
 std::string setting_text(const Settings& settings, const std::string& name) {
@@ -90,9 +92,7 @@ void require_setting_name(const std::string& name) { require_setting(name); }
 std::set<std::string> list_setting_names(const Settings& settings) {
   std::set<std::string> names;
   for (const auto& [name, value] : settings) names.insert(name);
-  for (const auto& setting : known_settings) {
-    if (setting.name.find("NAME") == std::string_view::npos) names.emplace(setting.name);
-  }
+  for (const auto& setting : known_settings) names.emplace(setting.name.substr(0, setting.name.find("NAME")));
   return names;
 }
 

@@ -158,6 +158,7 @@ Json run_trial(Project& project, const Trial& trial, const sys::FileLock& landin
       !failure.empty()) {
     results.push_back(
         {{"name", "setup"}, {"passed", false}, {"cached", false}, {"failure", "could not run. " + failure}});
+    note_check_results(project, trial.task, trial.tree, results);
     return results;
   }
   const auto checks = list_checks(project.store().load_settings());

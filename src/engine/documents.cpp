@@ -181,13 +181,19 @@ std::string name_after_document(const fs::path& file) {
   auto name = file.stem().string();
   std::string_view closing;  // of the front matter or code block that the line is in
   bool first = true;
+  std::string_view above;
   for (const auto raw : sys::split(text, '\n')) {
     const auto line = sys::trim(raw);
     const bool opens_front_matter = std::exchange(first, false) && line == "---";
+    const auto title = std::exchange(above, closing.empty() && line != "---" ? line : "");
     if (!closing.empty()) {
       if (line.starts_with(closing)) closing = "";
     } else if (opens_front_matter || line.starts_with("```") || line.starts_with("~~~")) {
       closing = line.substr(0, 3);
+    } else if (!title.empty() && line.size() > 1 &&
+               line.find_first_not_of(line.front() == '=' ? '=' : '-') == std::string_view::npos) {
+      name = title;
+      break;
     } else if (const auto marks = line.find_first_not_of('#');
                marks > 0 && marks != std::string_view::npos && line[marks] == ' ') {
       const auto bare = line.substr(0, line.find_last_not_of('#') + 1);

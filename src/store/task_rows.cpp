@@ -99,13 +99,15 @@ std::vector<Task> Store::load_queue(std::int64_t most) {
 
 std::vector<Task> Store::load_inactive_tasks(std::optional<std::int64_t> most_finished) {
   if (!most_finished) return select_tasks(*database_, "queue_position = 0 ORDER BY number");
-  return select_tasks(
-      *database_,
-      "number IN (SELECT number FROM task WHERE state IN ('PLANNING', 'PAUSED') UNION ALL "
-      "SELECT * FROM (SELECT DISTINCT stint.task FROM stint CROSS JOIN task ON number = stint.task "
-      "WHERE stage IN ('DONE', 'CANCELED') AND state = stage ORDER BY sequence DESC LIMIT ?)) "
-      "ORDER BY number",
+  auto tasks = select_tasks(*database_, "state IN ('PLANNING', 'PAUSED') ORDER BY +number");
+  const auto unfinished = static_cast<std::ptrdiff_t>(tasks.size());
+  auto latest = database_->query(
+      "SELECT DISTINCT stint.task FROM stint CROSS JOIN task ON number = stint.task "
+      "WHERE stage IN ('DONE', 'CANCELED') AND state = stage ORDER BY sequence DESC LIMIT ?",
       *most_finished);
+  while (latest.next()) tasks.push_back(require_task({latest.integer(0)}));
+  std::reverse(tasks.begin() + unfinished, tasks.end());
+  return tasks;
 }
 
 std::vector<Task> Store::load_tasks_needing_user() {

@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include <pwd.h>
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/text.hpp"
@@ -78,8 +79,9 @@ std::optional<fs::path> find_program(const std::string& name) {
 }
 
 std::string user_name() {
-  return find_variable("USER").value_or(
-      find_variable("LOGNAME").value_or("user " + std::to_string(getuid())));
+  if (auto name = find_variable("USER")) return std::move(*name);
+  const auto* account = getpwuid(getuid());
+  return account != nullptr ? account->pw_name : "user " + std::to_string(getuid());
 }
 
 const fs::path& own_executable() {

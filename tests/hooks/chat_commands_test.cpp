@@ -145,6 +145,10 @@ TEST_CASE("The console names the task that a command is for") {
              ContainsSubstring("T0001") || ContainsSubstring("running", Catch::CaseSensitive::No));
   for (const char* prompt : {"Move first", "Approve", "Cancel"}) check_left_to_model(thread.say(prompt));
   CHECK(order(host) == "acb");
+  answer_to(thread, "Remove dependency T0002 from T0003");
+  CHECK(host.task("T3").at("dependencies").empty());
+  answer_to(thread, "Cancel T0003");
+  CHECK(order(host) == "ab");
 }
 
 TEST_CASE("Other wordings go to the model and change nothing") {

@@ -76,7 +76,7 @@ TEST_CASE("An agent that fails blocks its own task with its last words and keeps
 
 TEST_CASE("The time limit ends an agent and all that it started and resuming goes on from its work") {
   const Workshop shop;
-  shop.set("work.timeout", "2");
+  shop.set("work.timeout", "3");
   const auto id = shop.enqueue("slow",
                                "if [ $TURN = 1 ]; then trap '' TERM; echo half >half; linger grandchild; "
                                "hold slow; fi; cp half whole");

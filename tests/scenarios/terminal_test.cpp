@@ -1,5 +1,4 @@
 // What a person sees. A change to one of these transcripts is a change to the interface.
-#include <unistd.h>
 
 #include <fcntl.h>
 
@@ -121,7 +120,7 @@ TEST_CASE_METHOD(Sandbox, "The log tells what happened in order") {
   const auto id = start_shared("Audit log");
   add("Export");
   write("a.txt", "new\n");
-  ok({"approve", id, "-m", "Renew a"});
+  ok({"approve", id, "-m", "Renew a"}, {.environment = {{"USER", "ada"}}});
 
   const auto log = run({"log", id}).out;
   std::string without_times = "\n";
@@ -134,8 +133,8 @@ T0001  started
 T0001  approved            Renew a
 T0001  landed              )" +
                              git({"rev-parse", "main"}).substr(0, 10) + ", tree " +
-                             git({"rev-parse", "main^{tree}"}).substr(0, 10) + ", approved by user " +
-                             std::to_string(getuid()) + R"( in a terminal
+                             git({"rev-parse", "main^{tree}"}).substr(0, 10) +
+                             R"(, approved by ada in a terminal
 T0001  workspace released
 )");
   CHECK(has(shown(*this, {"log"}), "Export"));

@@ -106,6 +106,8 @@ struct Command {
 
 const std::vector<Command>& command_table();
 const Command* find_command(std::string_view name);
+// Refuses an unknown name, with a guess at what was meant.
+const Command& require_command(std::string_view name);
 // Whether the board may run it.
 bool is_remote(const Command& command);
 // The options that every command takes.

@@ -12,7 +12,7 @@ namespace control_room {
 using Settings = std::map<std::string, std::string>;
 
 void require_setting_name(const std::string& name);
-// Those that are set, and those that need no NAME.
+// Those that are set, and the others as far as their NAME.
 std::set<std::string> list_setting_names(const Settings& settings);
 // The value as it is stored.
 std::string require_setting_value(const std::string& name, const std::string& value);

@@ -72,7 +72,7 @@ class Store final : public Records {
   // The first QUEUED task past `queue_position` whose dependencies are done.
   std::optional<Task> find_next_ready(std::int64_t queue_position, Worker worker = Worker::Person);
   std::vector<Task> load_queue(std::int64_t most = -1);
-  // Of the done and canceled ones, only the latest `most_finished`.
+  // Of the done and canceled ones, only the latest `most_finished`, which then come last, as they finished.
   std::vector<Task> load_inactive_tasks(std::optional<std::int64_t> most_finished = std::nullopt);
   // In queue order: those in review, blocked, or waiting for an answer.
   std::vector<Task> load_tasks_needing_user();
