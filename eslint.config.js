@@ -19,7 +19,10 @@ export default [
     files: ['src/board/page/**'],
     languageOptions: { globals: globals.browser },
     rules: {
-      'no-restricted-properties': ['error', ...markupSinks.map((property) => ({ property, message: 'Text is only ever text.' }))],
+      'no-restricted-properties': [
+        'error',
+        ...markupSinks.map((property) => ({ property, message: 'Text is only ever text.' })),
+      ],
     },
   },
   // Tests also hold functions that run in the page.
