@@ -14,12 +14,31 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// It waits on a pipe that only we hold, so it wakes however we die. $1 is the group, and $2 its ticks of
-// grace.
-constexpr const char* watchdog_script = R"sh(trap '' TERM; read -r _
-[ -z "$2" ] || kill -s TERM -- "-$1"
-for _ in $2; do kill -s 0 -- "-$1" || exit; sleep 0.25; done
-kill -s KILL -- "-$1")sh";
+// It is in place before the child starts, hears the group's ID from the child itself, and then waits on a
+// pipe that only we hold. So there is no moment at which our death would leave the child running. $1 is its
+// ticks of grace.
+constexpr const char* watchdog_script = R"sh(trap '' TERM; echo; exec 2>/dev/null; read -r group || exit; read -r _
+[ -z "$1" ] || kill -s TERM -- "-$group"
+for _ in $1; do kill -s 0 -- "-$group" || exit; sleep 0.25; done
+kill -s KILL -- "-$group")sh";
+
+Spawned start_watchdog(const Command& watched, bool has_grace) {
+  // While grace lasts, its hold on the guard keeps the lock's next holder waiting.
+  auto watchdog =
+      spawn({.arguments = {"/bin/sh", "-c", watchdog_script, "watchdog", has_grace ? "1 2 3 4" : ""},
+             .folder = "/",
+             .child_guard = has_grace ? watched.child_guard : -1},
+            Tie::OwnGroup, Streams::Merged);
+  std::string greeting;
+  watchdog.output.read_some(greeting);
+  watchdog.output = {};
+  return watchdog;
+}
+
+void dismiss(const Spawned& watchdog) {
+  kill(watchdog.process, SIGKILL);
+  waitpid(watchdog.process, nullptr, 0);
+}
 
 // A child that has closed its output gives no sign when it ends.
 constexpr auto blind_pause = 2ms;
@@ -27,20 +46,15 @@ constexpr auto blind_pause = 2ms;
 }  // namespace
 
 Child::Child(const Command& command, Options options)
-    : child_(std::make_unique<Spawned>(
-          spawn(command, Tie::OwnGroup, options.merges_errors ? Streams::Merged : Streams::Apart))),
+    : watchdog_(std::make_unique<Spawned>(start_watchdog(command, options.has_grace))),
       has_grace_(options.has_grace),
       unwritten_(command.input) {
   try {
-    // While grace lasts, the watchdog's hold on the guard keeps the lock's next holder waiting.
-    const Command watchdog{.arguments = {"/bin/sh", "-c", watchdog_script, "watchdog",
-                                         std::to_string(child_->process), has_grace_ ? "1 2 3 4" : ""},
-                           .folder = "/",
-                           .child_guard = has_grace_ ? command.child_guard : -1};
-    watchdog_ = std::make_unique<Spawned>(spawn(watchdog, Tie::OwnGroup, Streams::Merged));
-    watchdog_->output = {};
+    child_ = std::make_unique<Spawned>(spawn(command, Tie::OwnGroup,
+                                             options.merges_errors ? Streams::Merged : Streams::Apart,
+                                             watchdog_->input.number()));
   } catch (const std::exception&) {
-    end_group();
+    dismiss(*watchdog_);
     throw;
   }
 }
@@ -89,9 +103,7 @@ void Child::end_group() {
   if (!exit_) kill(group, SIGKILL);  // it may not have made its group yet
   kill(-group, SIGKILL);
   if (!exit_) waitpid(group, nullptr, 0);
-  if (!watchdog_) return;
-  kill(watchdog_->process, SIGKILL);
-  waitpid(watchdog_->process, nullptr, 0);
+  dismiss(*watchdog_);
 }
 
 void Child::wait_for_any(const std::vector<const Child*>& children, std::chrono::milliseconds patience) {

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <mutex>
 
+#include <charconv>
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/text.hpp"
@@ -46,8 +47,16 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
   return pointers;
 }
 
+// It allocates nothing, since it runs between fork and exec.
+bool write_own_id(int descriptor) {
+  std::array<char, 16> line{};
+  char* end = std::to_chars(line.data(), &line.back(), getpid()).ptr;
+  *end++ = '\n';
+  return write(descriptor, line.data(), static_cast<std::size_t>(end - line.data())) > 0;
+}
+
 // Uses fork, not posix_spawn, because only the child itself can take its guard lock.
-pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Tie tie) {
+pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Tie tie, int roll_call) {
   const auto program = find_program(command.arguments.front());
   if (!program) {
     throw Error("PROGRAM_MISSING", "Cannot find `" + command.arguments.front() + "` on the PATH.",
@@ -64,6 +73,7 @@ pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Ti
 
   if (tie == Tie::OwnGroup) setsid();
   if (tie == Tie::Detached && (setsid() < 0 || fork() != 0)) _exit(0);
+  if (roll_call >= 0 && !write_own_id(roll_call)) _exit(127);
   for (std::size_t stream = 0; stream < streams.size(); ++stream)
     dup2(streams[stream], static_cast<int>(stream));
   if (command.child_guard >= 0) {
@@ -79,7 +89,7 @@ pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Ti
 
 }  // namespace
 
-Spawned spawn(const Command& command, Tie tie, Streams streams) {
+Spawned spawn(const Command& command, Tie tie, Streams streams, int roll_call) {
   diagnose("run", join(command.arguments, " "));
   std::signal(SIGPIPE, SIG_IGN);  // a child may exit without reading its input
 
@@ -88,14 +98,14 @@ Spawned spawn(const Command& command, Tie tie, Streams streams) {
   const std::scoped_lock alone(spawning);
   if (streams == Streams::None) {
     const auto nothing = Descriptor::open("/dev/null", O_RDWR);
-    return {fork_and_run(command, {nothing.number(), nothing.number(), nothing.number()}, tie)};
+    return {fork_and_run(command, {nothing.number(), nothing.number(), nothing.number()}, tie, roll_call)};
   }
   auto [its_input, input] = open_pipe();
   auto [output, its_output] = open_pipe();
   auto [errors, its_errors] = streams == Streams::Apart ? open_pipe() : std::pair<Descriptor, Descriptor>();
   fcntl(input.number(), F_SETFL, O_NONBLOCK);
   const int error_stream = (its_errors.is_open() ? its_errors : its_output).number();
-  return {fork_and_run(command, {its_input.number(), its_output.number(), error_stream}, tie),
+  return {fork_and_run(command, {its_input.number(), its_output.number(), error_stream}, tie, roll_call),
           std::move(input), std::move(output), std::move(errors)};
 }
 

@@ -20,7 +20,8 @@ struct Spawned {
   Descriptor errors;
 };
 
-Spawned spawn(const Command& command, Tie tie, Streams streams);
+// Before it runs the program, the child writes its process ID, as a line, to `roll_call` if that is given.
+Spawned spawn(const Command& command, Tie tie, Streams streams, int roll_call = -1);
 
 // Writes what the pipe has room for. Nothing remains if the child has stopped reading.
 std::string_view feed(const Descriptor& input, std::string_view rest);

@@ -35,6 +35,10 @@ class PageExamplesTest(Case):
             elif scripts := re.findall(r"(?m)^scripts/\S+", text):
                 # These build the program and install packages, so they are only looked for.
                 self.assertEqual([script for script in scripts if not os.access(SOURCE / script, os.X_OK)], [])
+            elif "control-room serve" in text:
+                self.text("config", "set", "agent.codex", "echo done > export.csv")
+                script = text.replace("control-room serve", "control-room serve --port 0")
+                self.open_terminal("bash", "-ec", script).read_until("is ready for review")
             else:
                 self.execute("bash", "-ec", text)
 

@@ -44,8 +44,8 @@ class Child {
   bool has_exited();
   void end_group();
 
-  std::unique_ptr<Spawned> child_;
   std::unique_ptr<Spawned> watchdog_;
+  std::unique_ptr<Spawned> child_;
   bool has_grace_;
   std::string unwritten_;
   bool closing_ = false;
