@@ -51,6 +51,11 @@ build() {
 
 # Only the program, which needs no test framework.
 build_program() {
-  echo "Building control-room (the first time takes a minute or two)" >&2
-  build release -DBUILD_TESTING=OFF >/dev/null || build release -DBUILD_TESTING=OFF
+  echo "Building control-room; the first time takes a few minutes." >&2
+  # A terminal gets Ninja's one line of progress.
+  if [ -t 2 ]; then
+    build release -DBUILD_TESTING=OFF >&2
+  else
+    build release -DBUILD_TESTING=OFF >/dev/null || build release -DBUILD_TESTING=OFF
+  fi
 }

@@ -9,10 +9,12 @@
 int main(int argc, char** argv) {
   using namespace control_room;
   engine::withhold_secrets();
-  const std::string_view command = argc > 1 ? argv[1] : "";
-  if (command == "hook") return codex::run_hook();
-  if (command == "deliver") return codex::run_courier({argv + 2, argv + argc});
+  // The hook runs before every message, answers in Codex's terms, and
+  // never fails, so it has no row in the table.
+  if (argc > 1 && std::string_view(argv[1]) == "hook") return codex::run_hook();
+
   return cli::run({argv + 1, argv + argc}, {{"serve", board::serve},
+                                            {"deliver", codex::deliver},
                                             {"work", runner::work},
                                             {"attend", runner::attend},
                                             {"telegram", runner::telegram}});

@@ -53,6 +53,11 @@ Json AppServer::require(const char* method, const Json& parameters) {
               "Check that `codex` runs, and is up to date.");
 }
 
+void AppServer::stop(const std::string& thread, const std::string& turn) {
+  if (!turn.empty()) call("turn/interrupt", {{"threadId", thread}, {"turnId", turn}});
+  call("thread/backgroundTerminals/clean", {{"threadId", thread}});
+}
+
 Json AppServer::next_message(std::chrono::milliseconds patience) {
   if (unread_.empty()) {
     auto message = Json::parse(transport_->receive(patience).value_or("null"), nullptr, false);

@@ -1,6 +1,6 @@
-#include <fmt/format.h>
-
 #include <map>
+
+#include <fmt/format.h>
 
 #include "control_room/agents/app_server.hpp"
 #include "control_room/agents/turn.hpp"
@@ -46,8 +46,7 @@ class CodexTurn {
       if (const auto message = server_.next_message(100ms); !message.is_null()) receive(message);
       pass_on_decision();
     }
-    if (ending_.is_null()) server_.call("turn/interrupt", {{"threadId", thread_}, {"turnId", turn}});
-    server_.call("thread/backgroundTerminals/clean", {{"threadId", thread_}});  // its commands outlive a turn
+    server_.stop(thread_, ending_.is_null() ? turn : "");
 
     if (ending_.is_null()) return std::nullopt;
     if (member(ending_, "status") == "completed") return report_;

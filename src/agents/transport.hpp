@@ -12,7 +12,7 @@ class Transport {
  public:
   virtual ~Transport() = default;
   virtual void send(const std::string& message) = 0;
-  // Nothing if no message has come. A socket waits for as long as it takes.
+  // Nothing if no message has come.
   virtual std::optional<std::string> receive(std::chrono::milliseconds patience) = 0;
 };
 

@@ -11,6 +11,7 @@
 namespace control_room::agents {
 namespace {
 
+using boost::system::error_code;
 using Local = boost::asio::local::stream_protocol;
 
 class WebSocket final : public Transport {
@@ -18,19 +19,36 @@ class WebSocket final : public Transport {
   explicit WebSocket(const fs::path& socket) {
     // The link's target is kept short, since a socket's address holds only about a hundred bytes.
     stream_.next_layer().connect(Local::endpoint(fs::canonical(socket).string()));
-    stream_.handshake("localhost", "/");
+    stream_.async_handshake("localhost", "/", [this](const error_code& problem) { outcome_ = problem; });
+    if (!finish(std::chrono::seconds(10))) throw std::runtime_error("no answer");
     stream_.text(true);
   }
 
   void send(const std::string& message) override { stream_.write(boost::asio::buffer(message)); }
 
-  std::optional<std::string> receive(std::chrono::milliseconds /*patience*/) override {
-    boost::beast::flat_buffer message;
-    stream_.read(message);
-    return boost::beast::buffers_to_string(message.data());
+  std::optional<std::string> receive(std::chrono::milliseconds patience) override {
+    if (!std::exchange(is_reading_, true))
+      stream_.async_read(message_, [this](const error_code& problem, std::size_t) { outcome_ = problem; });
+    if (!finish(patience)) return std::nullopt;
+    is_reading_ = false;
+    auto text = boost::beast::buffers_to_string(message_.data());
+    message_.clear();
+    return text;
   }
 
  private:
+  // Whether the operation that is under way has ended.
+  bool finish(std::chrono::milliseconds patience) {
+    context_.restart();
+    context_.run_for(patience);
+    const auto outcome = std::exchange(outcome_, std::nullopt);
+    if (outcome && outcome->failed()) throw boost::system::system_error(*outcome);
+    return outcome.has_value();
+  }
+
+  boost::beast::flat_buffer message_;
+  std::optional<error_code> outcome_;
+  bool is_reading_ = false;
   boost::asio::io_context context_;
   boost::beast::websocket::stream<Local::socket, false> stream_{context_};
 };

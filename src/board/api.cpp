@@ -1,8 +1,8 @@
 #include "api.hpp"
 
 #include "command_line.hpp"
+#include "control_room/engine/callers.hpp"
 #include "control_room/engine/projects.hpp"
-#include "control_room/engine/runs.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::board {

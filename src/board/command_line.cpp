@@ -11,7 +11,7 @@ namespace {
 using commands::Option;
 
 Error misuse(const commands::Command& command, const std::string& key, const char* problem) {
-  return {usage_error_code, "'" + sys::shorten(sys::printable(key), 80) + "' " + problem + ".",
+  return {usage_error_code, "'" + sys::echo(key) + "' " + problem + ".",
           "GET /api/commands gives the options of `" + std::string(command.name) + "`."};
 }
 
@@ -82,7 +82,8 @@ std::vector<std::string> to_words(const commands::Command& command, const Json& 
     } else if (option.is_argument()) {
       arguments[&option] = require_text(command, key, value);
     } else {
-      for (const auto& each : option.repeats&& value.is_array() ? value : Json::array({value}))
+      const bool is_list = option.repeats && value.is_array();
+      for (const auto& each : is_list ? value : Json::array({value}))
         words.push_back(std::string(option.name) + "=" + require_text(command, key, each));
     }
   }

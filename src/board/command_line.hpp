@@ -9,8 +9,8 @@ namespace control_room::board {
 // An object of strings. A parameter with no value is `true`.
 Json parse_query(std::string_view query);
 
-// The command's name first. Keys are option names in any spelling: commit-message, commitMessage,
-// --commit-message.
+// The command's name first. Keys are option names in any spelling:
+// commit-message, commitMessage, --commit-message.
 std::vector<std::string> to_words(const commands::Command& command, const Json& options);
 
 }  // namespace control_room::board

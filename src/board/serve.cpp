@@ -7,6 +7,7 @@
 
 #include "api.hpp"
 #include "control_room/domain/settings.hpp"
+#include "control_room/engine/callers.hpp"
 #include "control_room/engine/runs.hpp"
 #include "control_room/engine/secrets.hpp"
 #include "control_room/sys/child.hpp"
@@ -49,27 +50,41 @@ Answer route(const Request& request, const Gate& gate, const engine::Site& home)
 // `work`, as a child that ends with us. What it says goes to stderr, since stdout is for the address.
 class HostedRunner {
  public:
-  HostedRunner(const engine::Site& site, const commands::Invocation& call)
-      : call_(call), child_(command(site, call), {.merges_errors = true}) {}
+  HostedRunner(const engine::Site& site, const commands::Invocation& call) : call_(call) {
+    const auto jobs = commands::find_number(call, "--jobs", 1, engine::most_jobs).value_or(1);
+    command_ = engine::own_command(site, {"work", "--jobs=" + std::to_string(jobs)});
+    command_.environment[engine::telegram_token_variable] =
+        engine::find_secret(engine::telegram_token_variable);
+  }
 
-  void relay() {
-    if (child_.status()) return;
-    unread_ += child_.read({}).out;
-    while (const auto line = sys::take_line(unread_)) call_.narrate(*line);
-    if (child_.status()) call_.narrate("The runner has stopped; the board goes on without it.");
+  void keep_going() {
+    try {
+      if (!child_ && Clock::now() >= next_start_) start();
+      if (child_) relay();
+    } catch (const std::exception& failure) {
+      call_.narrate("warning: " + Error::from(failure).message_and_hint());
+    }
   }
 
  private:
-  static sys::Command command(const engine::Site& site, const commands::Invocation& call) {
-    const auto jobs = commands::find_number(call, "--jobs", 1, engine::most_jobs).value_or(1);
-    auto work = engine::own_command(site, {"work", "--jobs=" + std::to_string(jobs)});
-    work.environment[engine::telegram_token_variable] = engine::find_secret(engine::telegram_token_variable);
-    return work;
+  using Clock = std::chrono::steady_clock;
+
+  void start() {
+    next_start_ = Clock::now() + std::chrono::seconds(30);
+    child_.emplace(command_, sys::Child::Options{.merges_errors = true});
+  }
+
+  void relay() {
+    for (const auto& line : child_->read_lines()) call_.narrate(line);
+    if (!child_->status()) return;
+    call_.narrate("The runner has stopped, and will be started again.");
+    child_.reset();
   }
 
   const commands::Invocation& call_;
-  sys::Child child_;
-  std::string unread_;
+  sys::Command command_;
+  std::optional<sys::Child> child_;
+  Clock::time_point next_start_;
 };
 
 }  // namespace
@@ -95,10 +110,11 @@ commands::Reply serve(const commands::Invocation& call) {
   Json address{{"url", "http://127.0.0.1:" + std::to_string(server.port()) + "/"}};
   // A token that the user chose outlives this run, and a service's output is a log.
   if (call.has("--json") || !engine::find_secret(engine::board_token_variable)) address["token"] = token;
+  if (runner) runner->keep_going();
   call.emit(address);
   server.run([&](const Request& request) { return route(request, gate, home); },
              [&] {
-               if (runner) runner->relay();
+               if (runner) runner->keep_going();
              });
 }
 

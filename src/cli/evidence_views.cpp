@@ -33,14 +33,14 @@ void show_overlaps(Page& page, const Json& overlaps) {
   page.table(rows);
 }
 
-void show_card(Page& page, const Json& card) {
+std::vector<Row> card_rows(const Json& card) {
   std::vector<Row> rows;
   if (member(card, "goal").is_string()) rows.push_back({{"Goal", Colour::Dim}, {text_at(card, "goal")}});
   for (const auto& [key, label] : card_lists) {
     for (const auto& item : member(card, key))
       rows.push_back({{label, Colour::Dim}, {item.get<std::string>()}});
   }
-  page.table(rows);
+  return rows;
 }
 
 std::string describe_landing(const Json& landing) {

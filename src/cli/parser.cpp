@@ -1,9 +1,9 @@
 // Only the named command's parser is built: all of them would cost half a millisecond at every start.
 #include "parser.hpp"
 
-#include <CLI/CLI.hpp>
-
 #include <algorithm>
+
+#include <CLI/CLI.hpp>
 
 #include "control_room/sys/suggestion.hpp"
 #include "control_room/sys/text.hpp"
@@ -17,10 +17,13 @@ using commands::Option;
 std::vector<std::string> split_empty_values(const std::vector<std::string>& words,
                                             const std::vector<Option>& options) {
   std::vector<std::string> split;
+  bool only_arguments = false;
   for (const auto& word : words) {
-    const bool empty_value = std::any_of(options.begin(), options.end(), [&](const Option& option) {
-      return !option.is_argument() && !option.value.empty() && word == std::string(option.name) + "=";
-    });
+    only_arguments = only_arguments || word == "--";
+    const bool empty_value =
+        !only_arguments && std::any_of(options.begin(), options.end(), [&](const Option& option) {
+          return !option.is_argument() && !option.value.empty() && word == std::string(option.name) + "=";
+        });
     split.push_back(empty_value ? word.substr(0, word.size() - 1) : word);
     if (empty_value) split.emplace_back();
   }
@@ -30,24 +33,24 @@ std::vector<std::string> split_empty_values(const std::vector<std::string>& word
 // In our own words where we can, since CLI11's name an option by its long form and list words backwards.
 Error explain(const CLI::ParseError& failure, const std::vector<std::string>& unread,
               const std::string& last_word, const std::vector<Option>& options, const std::string& hint) {
-  const auto shown = [](const std::string& text) { return sys::shorten(sys::printable(text), 300); };
   if (dynamic_cast<const CLI::ExtrasError*>(&failure) != nullptr && !unread.empty()) {
     const auto option = std::find_if(unread.begin(), unread.end(), [](const std::string& word) {
       return word.starts_with('-') && word != "--";
     });
     if (option == unread.end())
-      return {usage_error_code, "'" + shown(unread.back()) + "' is one argument too many.",
+      return {usage_error_code, "'" + sys::echo(unread.back()) + "' is one argument too many.",
               "Put quotes around text that has spaces. " + hint};
     std::vector<std::string_view> names;
     names.reserve(options.size());
     for (const auto& each : options) names.push_back(each.name);
     const auto name = option->substr(0, option->find('='));
-    return {usage_error_code, "There is no option " + shown(name) + ".", sys::suggest(name, names) + hint};
+    return {usage_error_code, "There is no option " + sys::echo(name) + ".",
+            sys::suggest(name, names) + hint};
   }
   if (dynamic_cast<const CLI::ArgumentMismatch*>(&failure) != nullptr &&
       std::string_view(failure.what()).ends_with("missing"))
-    return {usage_error_code, shown(last_word) + " needs a value.", hint};
-  return {usage_error_code, shown(failure.what()) + ".", hint};
+    return {usage_error_code, sys::echo(last_word) + " needs a value.", hint};
+  return {usage_error_code, sys::echo(failure.what()) + ".", hint};
 }
 
 // In `resolve [TASK] PATH`, a single argument is the required one.

@@ -4,20 +4,19 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
-
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
+
+#include "control_room/engine/callers.hpp"
 #include "control_room/engine/reports.hpp"
-#include "control_room/engine/runs.hpp"
 #include "control_room/git/repository.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/process.hpp"
 #include "control_room/sys/text.hpp"
 #include "heartbeat.hpp"
 #include "parser.hpp"
-
 #include "views.hpp"
 
 namespace control_room::cli {
@@ -120,7 +119,10 @@ class Run {
 
     const bool goes_on = !command_.handler || call_.has("--watch") || call_.has("--follow");
     if (call_.progress && !goes_on) heartbeat_.emplace(std::string(command_.name));
-    if (!command_.handler) command_.handler = front_ends_.at(command_.name);
+    if (!command_.handler) {
+      command_.handler = front_ends_.at(command_.name);
+      sys::own_executable();  // while the file is still the one that was started
+    }
     return commands::execute(command_, call_);
   }
 

@@ -1,7 +1,7 @@
 // What an everyday command did: its own request first, then whatever else the settlement moved along.
-#include <fmt/format.h>
-
 #include <map>
+
+#include <fmt/format.h>
 
 #include "control_room/domain/ids.hpp"
 #include "views.hpp"
@@ -119,7 +119,7 @@ void show_settlement(Page& page, const commands::Reply& reply) {
   if (body.contains("report")) return page.line(text_at(body, "report"));
   if (body.contains("card"))
     return member(body, "card").is_null() ? page.line(id + " has no card.")
-                                          : show_card(page, member(body, "card"));
+                                          : page.table(card_rows(member(body, "card")));
   if (const auto sentence = reply.failure ? "" : describe_request(result, member(body, "task"));
       !sentence.empty())
     page.line(sentence);

@@ -1,7 +1,7 @@
 // The queue, one task, and the log.
-#include <fmt/format.h>
-
 #include <array>
+
+#include <fmt/format.h>
 
 #include "control_room/domain/task.hpp"
 #include "control_room/sys/text.hpp"
@@ -92,9 +92,14 @@ void show_task(Page& page, const Json& body) {
   add("Landed as", text_at(task, "committedCommit"));
   for (const auto& text : member(body, "requestedChanges")) add("Requested", text.get<std::string>());
   for (const auto& landing : member(body, "landings")) add("Landing", describe_landing(landing));
+  for (auto& row : card_rows(member(body, "card"))) rows.push_back(std::move(row));
+  for (const auto& check : member(task, "checks")) {
+    const bool passed = member(check, "passed") == true;
+    rows.push_back(
+        {{"Check", Colour::Dim},
+         {text_at(check, "name") + (passed ? " passed" : " failed"), passed ? Colour::Green : Colour::Red}});
+  }
   page.table(rows);
-  show_card(page, member(body, "card"));
-  if (!member(task, "checks").is_null()) show_checks(page, member(member(body, "checks"), "results"));
   show_reviewed_files(page, packet);
   show_notes(page, packet);
   page.line("\n" + text_at(body, "nextStep"), Colour::Dim);

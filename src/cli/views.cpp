@@ -34,7 +34,8 @@ std::string render_text(const Json& body, Screen screen) {
 void show_output(Page& page, const Json& body) {
   for (const auto& log : member(body, "logs")) {
     page.line(text_at(log, "name"), Colour::Bold);
-    page.line(sys::trim(text_at(log, "text")));
+    const auto text = text_at(log, "text");
+    text.empty() ? page.line("It printed nothing.", Colour::Dim) : page.line(sys::trim(text));
   }
   if (member(body, "logs").empty())
     page.line("No agent or check has run for " + text_at(body, "taskId") + ".");
@@ -83,7 +84,7 @@ void show_brief(Page& page, const Json& body) {
   page.table(
       {{{"Workspace", Colour::Dim}, {text_at(body, "workspacePath")}},
        {{"Branch", Colour::Dim}, {text_at(body, "workerBranch") + ", from " + text_at(body, "baseBranch")}}});
-  show_card(page, member(body, "card"));
+  page.table(card_rows(member(body, "card")));
   page.line(text_at(body, "instruction"));
 }
 

@@ -21,7 +21,7 @@ void show_reviewed_files(Page& page, const Json& packet);
 // evidence_views.cpp
 void show_checks(Page& page, const Json& checks);
 void show_overlaps(Page& page, const Json& overlaps);
-void show_card(Page& page, const Json& card);
+std::vector<Row> card_rows(const Json& card);
 void show_facts(Page& page, const Json& body);
 void show_documents(Page& page, const Json& body);
 std::string describe_landing(const Json& landing);

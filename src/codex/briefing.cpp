@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "control_room/engine/memory.hpp"
-
 #include "control_room/engine/change_requests.hpp"
+#include "control_room/engine/memory.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::codex {

@@ -9,8 +9,7 @@ namespace control_room::codex {
 
 inline constexpr const char* side_chat_standing =
     "ControlRoom: this is a side chat. It has no task, and can neither edit the project nor change the "
-    "queue. "
-    "Ask in the task's own thread.";
+    "queue. Ask in the task's own thread.";
 
 // A few lines, for every turn: role, task, state, workspace and what is allowed now.
 std::string describe_standing(engine::Project& project, const engine::Membership& membership);

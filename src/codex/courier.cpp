@@ -1,23 +1,18 @@
 // Empties a project's outbox. Whatever it fails to send stays there for the next command's courier.
-#include <unistd.h>
 
-#include <cstdio>
 #include <set>
 
 #include "control_room/agents/app_server.hpp"
 #include "control_room/codex/entry_points.hpp"
 #include "control_room/domain/titles.hpp"
-#include "control_room/engine/inbox.hpp"
+#include "control_room/engine/notices.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/settlement.hpp"
 #include "control_room/sys/fault.hpp"
 #include "control_room/sys/lock.hpp"
-#include "control_room/sys/text.hpp"
 
 namespace control_room::codex {
 namespace {
-
-constexpr unsigned patience_seconds = 30;
 
 class Courier {
  public:
@@ -25,11 +20,7 @@ class Courier {
 
   void empty_outbox() {
     for (auto outbox = load_untried(); !outbox.empty(); outbox = load_untried()) {
-      for (const auto& [thread, turn] : outbox.interruptions) {
-        call("turn/interrupt", {{"threadId", thread}, {"turnId", turn}});
-        call("thread/backgroundTerminals/clean",
-             {{"threadId", thread}});  // its commands outlive an interrupt
-      }
+      for (const auto& [thread, turn] : outbox.interruptions) server().stop(thread, turn);
       for (const auto& [thread, name] : outbox.former_threads)
         call("thread/name/set", {{"threadId", thread}, {"name", name}});
       // A thread that Codex no longer knows refuses its title, and would for ever.
@@ -50,10 +41,9 @@ class Courier {
     return outbox;
   }
 
+  agents::AppServer& server() { return server_ ? *server_ : server_.emplace(); }
   std::optional<Json> call(const char* method, const Json& parameters) {
-    alarm(patience_seconds);  // a server that hangs must not keep the next courier out
-    if (!server_) server_.emplace();
-    return server_->call(method, parameters);
+    return server().call(method, parameters);
   }
 
   void send_brief(const Task& task) {
@@ -82,29 +72,20 @@ class Courier {
 
 }  // namespace
 
-int run_courier(const std::vector<std::string>& arguments) {
-  try {
-    auto project = engine::Project::require(engine::locate(".", arguments.empty() ? "" : arguments.front()),
-                                            engine::Access::Write);
-    // One courier at a time, or an older title could overtake a newer.
-    const auto take_turn = [&] {
-      return sys::FileLock::acquire(project.state_folder() / "courier.lock",
-                                    std::chrono::seconds(2 * patience_seconds));
-    };
-    if (!arguments.empty() && arguments.back() == "settle") {
-      take_turn();  // the courier that interrupted the turn may still be ending its commands
-      engine::settle(project, {.patience = engine::Patience::Wait});
-      engine::dispatch_notifier(project);
-    }
-
-    if (!engine::can_reach_codex()) return 0;
-    const auto lock = take_turn();
-    if (lock) Courier(project).empty_outbox();
-    return lock ? 0 : 1;
-  } catch (const std::exception& failure) {
-    std::fprintf(stderr, "error: %s\n", sys::printable(Error::from(failure).message_and_hint()).c_str());
-    return 1;
+commands::Reply deliver(const commands::Invocation& call) {
+  auto project = commands::open_project(call, engine::Access::Write);
+  // One courier at a time, or an older title could overtake a newer.
+  const auto take_turn = [&] {
+    return sys::FileLock::acquire(project.state_folder() / "courier.lock", std::chrono::minutes(2));
+  };
+  if (call.value("ERRAND") == "settle") {
+    take_turn();  // the courier that interrupted the turn may still be ending its commands
+    engine::settle(project, {.patience = engine::Patience::Wait});
+    engine::dispatch_notifier(project);
   }
+  if (const auto lock = engine::can_reach_codex() ? take_turn() : std::nullopt)
+    Courier(project).empty_outbox();
+  return {};
 }
 
 }  // namespace control_room::codex

@@ -1,8 +1,8 @@
 // Denies a patch to a project unless it comes from a task that is at work, and stays in that task's
 // workspace. Shell commands are outside the guard: what they write cannot be known from their text.
-#include <fmt/format.h>
-
 #include <map>
+
+#include <fmt/format.h>
 
 #include "briefing.hpp"
 #include "control_room/domain/card.hpp"
@@ -54,8 +54,8 @@ std::string find_objection(Project& project, const engine::Membership& membershi
     return "The Control Room console never edits the project. Make the change in a task's own thread.";
   if (membership.role == Role::Unregistered) {
     return "This thread has no ControlRoom task, so it cannot edit the project. Run `control-room join "
-           "'Name'`, then "
-           "ask the user to say Enqueue or Run now. The user can opt out with `$control-room exclude`.";
+           "'Name'`, then ask the user to say Enqueue or Run now. The user can opt out with `$control-room "
+           "exclude`.";
   }
   const auto& task = membership.task.value();
   if (task.state != TaskState::Running && task.state != TaskState::Review) {

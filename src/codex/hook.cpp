@@ -5,9 +5,9 @@
 
 #include "briefing.hpp"
 #include "control_room/codex/entry_points.hpp"
+#include "control_room/engine/callers.hpp"
 #include "control_room/engine/inbox.hpp"
 #include "control_room/engine/outbox.hpp"
-#include "control_room/engine/runs.hpp"
 #include "control_room/sys/descriptor.hpp"
 #include "control_room/sys/text.hpp"
 #include "hook_event.hpp"
@@ -31,8 +31,8 @@ Json on_session_start(Project& project, const HookEvent& event, const std::strin
   return add_context(event, describe_standing(project, membership) + memory);
 }
 
-// A message from another thread starts a turn with no prompt hook. It must not inherit the last one's
-// standing.
+// A message from another thread starts a turn with no prompt hook. It
+// must not inherit the last one's standing.
 void notice_turn(Project& project, const HookEvent& event) {
   const auto known = project.store().find_turn(event.thread);
   if (event.turn.empty()) return;

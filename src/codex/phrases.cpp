@@ -88,8 +88,8 @@ bool strip_mention(std::string_view& text) {
 
 std::string_view own_words(std::string_view prompt) {
   for (const std::string_view heading : {"\n## My request for Codex:", "\n## My request:"}) {
-    // Such context starts with a heading too. Without one, these are the user's own words, perhaps a
-    // quotation.
+    // Such context starts with a heading too. Without one, these are the
+    // user's own words, perhaps a quotation.
     if (const auto at = prompt.rfind(heading);
         at != std::string_view::npos && sys::trim(prompt.substr(0, 64)).starts_with('#')) {
       return prompt.substr(at + heading.size());

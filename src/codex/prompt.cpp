@@ -1,8 +1,8 @@
-// The prompt hook: records who began the turn, then carries out a chat command or tells the model where it
-// stands.
-#include <fmt/format.h>
-
+// The prompt hook: records who began the turn, then carries out a chat
+// command or tells the model where it stands.
 #include <algorithm>
+
+#include <fmt/format.h>
 
 #include "answers.hpp"
 #include "briefing.hpp"
@@ -133,8 +133,8 @@ class Prompt {
                           (task() == nullptr || task()->state != TaskState::Running) && !reply.failure;
     if (origin_.is_terminal() && !mid_turn_ && errands_.empty() && !has_work) {
       auto output = end_turn(answer);
-      // The prompt leaves no trace in the history, and the user's next message may well be about this
-      // failure.
+      // The prompt leaves no trace in the history, and the user's next message
+      // may well be about this failure.
       if (reply.failure)
         output.update(add_context(
             event_, "ControlRoom, on the user's last command: " + sys::shorten(answer, longest_answer)));

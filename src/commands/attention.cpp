@@ -2,11 +2,12 @@
 #include <fmt/format.h>
 
 #include "authority.hpp"
+#include "control_room/engine/callers.hpp"
 #include "control_room/engine/inbox.hpp"
+#include "control_room/engine/notices.hpp"
 #include "control_room/engine/permissions.hpp"
-#include "control_room/engine/runs.hpp"
-#include "control_room/git/repository.hpp"
 #include "control_room/sys/child.hpp"
+#include "control_room/sys/lock.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 
@@ -19,11 +20,10 @@ void send(Project& project, const std::string& command, const Json& notice) {
   constexpr std::chrono::seconds patience{60};
   constexpr std::size_t complaint_bytes = 600;
   std::string output;
-  auto environment = git::neutral_environment();
-  environment[engine::project_variable] = project.root().string();
+
   const auto status = sys::run_with_deadline(
-      {{"sh", "-c", command}, project.root(), std::move(environment), to_text(notice) + "\n"}, patience,
-      [&](std::string_view text) { output = sys::tail(output.append(text), complaint_bytes); });
+      {{"sh", "-c", command}, project.root(), engine::environment_for(project), to_text(notice) + "\n"},
+      patience, [&](std::string_view text) { output = sys::tail(output.append(text), complaint_bytes); });
   if (status == 0) return;
   throw Error("NOTIFY_FAILED",
               fmt::format("The notify command {}. {}",

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "control_room/domain/card.hpp"
-#include "control_room/engine/runs.hpp"
+#include "control_room/engine/callers.hpp"
+#include "control_room/engine/leases.hpp"
 #include "handlers.hpp"
 #include "hook_settings.hpp"
 
@@ -39,12 +40,14 @@ void authorize_from_afar(const Command& command, const Invocation& call) {
 // For the checks, hooks, set-up commands and agents that we run, any of which may be an agent's writing.
 void authorize_our_own(const Command& command, const Invocation& call) {
   const auto& caller = call.caller;
-  const bool only_reads = command.permission == Permission::Read && !call.has("ACTION");
+  const auto action = call.value("ACTION");
+  const bool lists = (command.name == "schedule" && (action.empty() || action == "list")) ||
+                     (command.name == "remember" && !call.has("TEXT"));
+  const bool only_reads = lists || (command.permission == Permission::Read && action.empty());
   const bool for_agents =
       only_reads || !states_for(command).empty() || command.name == "check" || command.name == "settle";
-  const bool allowed = caller.run_for.empty()
-                           ? command.permission != Permission::Consent || call.value("ACTION") == "get"
-                           : for_agents && caller.run_for != engine::reviewer_task;
+  const bool allowed = caller.run_for.empty() ? command.permission != Permission::Consent || action == "get"
+                                              : for_agents && caller.run_for != engine::reviewer_task;
   if (allowed || !sys::is_within(fs::weakly_canonical(fs::absolute(project_folder(call))), caller.run_in) ||
       !is_run_by_us(locate(call).primary.folder, caller))
     return;
@@ -90,7 +93,9 @@ void require_right_to_approve(Project& project, const Task& task, const Caller& 
 
 }  // namespace
 
-bool is_remote(const Command& command) { return command.permission != Permission::Consent; }
+bool is_remote(const Command& command) {
+  return command.permission != Permission::Consent && command.group != Group::Internal;
+}
 
 void authorize(const Command& command, const Invocation& call) {
   const auto& caller = call.caller;
@@ -99,8 +104,8 @@ void authorize(const Command& command, const Invocation& call) {
     authorize_our_own(command, call);
   if (caller.thread.empty()) return;
 
-  // Codex runs allow-listed commands outside its sandbox whatever their flags, so none may choose where we
-  // write.
+  // Codex runs allow-listed commands outside its sandbox whatever their
+  // flags, so none may choose where we write.
   if (call.has("--state-root"))
     throw refusal("A Codex thread cannot use --state-root.",
                   "Leave it out, or run the command in a terminal.");

@@ -1,6 +1,7 @@
 #include "context.hpp"
 
 #include <fmt/format.h>
+
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/registry.hpp"

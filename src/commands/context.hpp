@@ -19,8 +19,8 @@ fs::path project_folder(const Invocation& call);
 engine::Site locate(const Invocation& call);
 
 std::optional<TaskId> find_named_task(const Invocation& call);
-// The named task; or the calling thread's; or, outside Codex, the one whose workspace holds the current
-// folder.
+// The named task; or the calling thread's; or, outside Codex, the one
+// whose workspace holds the current folder.
 std::optional<Task> find_task(Project& project, const Invocation& call);
 Task require_task(Project& project, const Invocation& call);
 Task require_task_with_workspace(Project& project, const Invocation& call);

@@ -1,17 +1,17 @@
-// Turns each event kind into its commands: a protocol one that records it, and an everyday one that also
-// settles.
-#include <fmt/format.h>
-
+// Turns each event kind into its commands: a protocol one that records
+// it, and an everyday one that also settles.
 #include <algorithm>
 
-#include "context.hpp"
+#include <fmt/format.h>
 
 #include "authority.hpp"
+#include "context.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/outcomes.hpp"
 #include "control_room/engine/requests.hpp"
 #include "control_room/engine/settlement.hpp"
+#include "control_room/engine/task_change.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 #include "handover.hpp"
@@ -63,6 +63,7 @@ engine::Submission submit(Project& project, const Invocation& call, const EventS
   }
   refuse_absolute_globs(project, event.payload);
   authorize(project, task, event, call.caller);
+  engine::refuse_if_stale(project, task, event);
 
   const auto key = call.has(key_option) ? require_line(key_option, call.value(key_option), limits::key) : "";
   return engine::submit(project, event, key, call.caller.thread);

@@ -2,8 +2,8 @@
 #include "authority.hpp"
 #include "context.hpp"
 #include "control_room/engine/check_task.hpp"
+#include "control_room/engine/leases.hpp"
 #include "control_room/engine/overlaps.hpp"
-#include "control_room/engine/runs.hpp"
 #include "handlers.hpp"
 #include "handover.hpp"
 
@@ -12,6 +12,9 @@ namespace control_room::commands {
 Reply check(const Invocation& call) {
   auto project = open_project(call, Access::Write);
   const auto task = require_task(project, call);
+  if (!call.caller.run_for.empty() && is_automatic(project, call.caller) &&
+      call.caller.run_for != task.id.text())
+    throw Error("NOT_PERMITTED", "An unattended agent can only check its own task.", "Leave the task out.");
   // What an agent wrote while the checks ran would pass for their output, so it is kept out meanwhile.
   const bool needs_lease = !task.agent.empty() && call.caller.run_for != task.id.text();
   auto lease = needs_lease ? engine::try_lease(project, task.id) : std::nullopt;

@@ -1,6 +1,6 @@
-#include <fmt/format.h>
-
 #include <array>
+
+#include <fmt/format.h>
 
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"

@@ -1,9 +1,9 @@
 #include "hook_settings.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
+
+#include <fmt/format.h>
 
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/json.hpp"

@@ -57,8 +57,7 @@ class Catalogue {
     if (count == 1) return *std::find_if(threads.begin(), threads.end(), matches);
     throw Error("UNKNOWN_THREAD",
                 std::string(count == 0 ? "No" : "More than one") +
-                    " top-level thread of this repository has the ID '" +
-                    sys::shorten(sys::printable(given), limits::key) + "'.",
+                    " top-level thread of this repository has the ID '" + sys::echo(given) + "'.",
                 "Nothing was imported. `control-room import` lists them; a subagent stays with its parent.");
   }
 

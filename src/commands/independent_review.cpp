@@ -6,11 +6,10 @@
 #include "control_room/agents/turn.hpp"
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/settings.hpp"
+#include "control_room/engine/callers.hpp"
 #include "control_room/engine/change_requests.hpp"
 #include "control_room/engine/memory.hpp"
-#include "control_room/engine/runs.hpp"
 #include "control_room/engine/task_change.hpp"
-#include "control_room/git/repository.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 
@@ -58,10 +57,8 @@ std::string write_prompt(Project& project, const Task& task, const engine::TaskD
   }
   return fmt::format(
       "Review a change that someone else has made in this folder. Change nothing, and run no control-room "
-      "command. "
-      "Report where it is wrong, unsafe or short of the request, the worst first, each with its file and "
-      "line. "
-      "If you find nothing, say so.\n{}{}{}\n## The change\n{}",
+      "command. Report where it is wrong, unsafe or short of the request, the worst first, each with its "
+      "file and line. If you find nothing, say so.\n{}{}{}\n## The change\n{}",
       section("The request", request), section("Criteria", criteria),
       sys::shorten(section("Changed files", change.files), file_list_bytes),
       change.text.size() > patch_bytes
@@ -85,10 +82,8 @@ Reply review_independently(const Invocation& call) {
     throw Error("NOTHING_TO_REVIEW", task.id.text() + " has changed no file.", "Ask again when it has.");
 
   agents::Assignment assignment{write_prompt(project, task, change), project.workspace_of(task),
-                                git::neutral_environment()};
+                                engine::environment_for(project, engine::reviewer_task)};
   assignment.is_reviewer = true;
-  assignment.environment[engine::project_variable] = project.root().string();
-  assignment.environment[engine::task_variable] = engine::reviewer_task;
   Timekeeper timekeeper(call, time_setting(project.store().load_settings(), "work.timeout"));
   const auto report = agents::run_codex(assignment, timekeeper);
   if (!report)

@@ -2,9 +2,9 @@
 // is how we tell our files from anyone else's and from the user's edits to ours.
 #include "installation.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
+
+#include <fmt/format.h>
 
 #include "control_room/engine/embedded.hpp"
 #include "control_room/git/trees.hpp"

@@ -1,8 +1,9 @@
 #include "manual.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
-#include <algorithm>
 #include "context.hpp"
 #include "control_room/sys/text.hpp"
 
@@ -38,8 +39,7 @@ std::string list_commands(const Format& format) {
 
 constexpr const char* on_naming_tasks =
     "TASK is T0003, t3 or 3, and may also be given with --task. Left out, it is the task of the calling "
-    "Codex thread, or "
-    "the one whose workspace holds the current folder.";
+    "Codex thread, or the one whose workspace holds the current folder.";
 
 constexpr Format markdown{
     [](std::string_view text) { return fmt::format("\n## {}\n\n", text); },
@@ -80,9 +80,8 @@ constexpr Format man{[](std::string_view text) {
 
 constexpr const char* description =
     "ControlRoom keeps many Codex tasks in one Git repository from trampling each other. Each task waits its "
-    "turn, works "
-    "on a branch of its own, and lands as one linear commit when you approve it. Nothing is pushed or "
-    "rewritten.";
+    "turn, works on a branch of its own, and lands as one linear commit when you approve it. Nothing is "
+    "pushed or rewritten.";
 
 constexpr const char* man_ending = R"roff(.SH "EXIT STATUS"
 0 if it was done, 1 if it was refused or failed, and 2 for bad usage.

@@ -5,10 +5,10 @@
 #include "control_room/domain/rules.hpp"
 #include "control_room/domain/settings.hpp"
 #include "control_room/engine/documents.hpp"
+#include "control_room/engine/leases.hpp"
 #include "control_room/engine/memory.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/registry.hpp"
-#include "control_room/engine/runs.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 #include "handover.hpp"
@@ -63,7 +63,7 @@ engine::TaskDraft read_draft(Project& project, const Invocation& call, const std
   require_right_to_start_agents(project, call.caller);
   require_agent_command(project.store().load_settings(), draft.agent);
   if (!draft.card.contains("goal"))
-    throw Error(usage_error_code, "An agent's task needs --goal.", "Say there what it is to do.");
+    throw Error(usage_error_code, "An agent's task needs --goal.", "Add --goal 'What it is to do'.");
   return draft;
 }
 

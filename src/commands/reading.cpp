@@ -4,9 +4,9 @@
 #include "control_room/domain/rules.hpp"
 #include "control_room/domain/settings.hpp"
 #include "control_room/engine/change_requests.hpp"
+#include "control_room/engine/leases.hpp"
 #include "control_room/engine/projects.hpp"
 #include "control_room/engine/registry.hpp"
-#include "control_room/engine/runs.hpp"
 #include "control_room/engine/task_change.hpp"
 #include "handlers.hpp"
 

@@ -3,7 +3,7 @@
 #include "authority.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/settings.hpp"
-#include "control_room/engine/runs.hpp"
+#include "control_room/engine/leases.hpp"
 #include "control_room/engine/settlement.hpp"
 #include "handlers.hpp"
 

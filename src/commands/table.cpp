@@ -30,7 +30,7 @@ std::vector<Command> build_table() {
   std::vector<Command> table{
     {"queue", Group::Look, Read, View::Queue, "Show the active tasks in order", {"queue", "queue --all"},
      {{"--all", "", "Also show planning, paused, done and canceled tasks"},
-      {"--finished", "N", "With --all: only the latest N done or canceled"},
+      {"--finished", "N", "With --all: only the latest N done or canceled, as they finished"},
       {"--watch", "", "Show it again whenever it changes"}}, queue},
     {"inbox", Group::Look, Read, View::Inbox, "Show everything that needs you", {"inbox"}, {}, inbox},
     {"status", Group::Look, Read, View::Status, "Show the project, or one task", {"status", "status T3", "status --json"},
@@ -72,6 +72,8 @@ std::vector<Command> build_table() {
      {"schedule add 'Update dependencies' --every daily@03:00 --goal 'Take minor updates'", "schedule pause S1"}, scheduling, schedule},
     {"notify", Group::Unattended, Consent, View::Text, "Give the notify command what it has not yet heard", {"notify"}, {}, notify},
     {"telegram", Group::Unattended, Consent, View::Work, "Run the Telegram bot without `work`", {"telegram"}},
+    {"deliver", Group::Internal, Consent, View::Text, "Send the titles and briefs that are due; other commands start this", {},
+     {{"ERRAND", "send|settle", "Whether to settle first; send by default"}}},
     {"attend", Group::Internal, Consent, View::Work, "Take one agent task to review; `work` starts this", {}, {{"TASK", "T", "The task", true}}},
 
     {"context", Group::Knowledge, Read, View::Text, "Print what a fresh agent needs to take over", {"context T3 --max-bytes 4000"},
@@ -148,7 +150,7 @@ const Command& require_command(std::string_view name) {
   for (const auto& command : command_table()) {
     if (command.group != Group::Internal) known.push_back(command.name);
   }
-  throw Error(usage_error_code, "There is no command '" + sys::printable(name.substr(0, 80)) + "'.",
+  throw Error(usage_error_code, "There is no command '" + sys::echo(name) + "'.",
               sys::suggest(habits.contains(name) ? habits.at(name) : name, known) +
                   "`control-room help` lists the commands.");
 }

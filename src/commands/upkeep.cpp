@@ -8,7 +8,7 @@
 #include "control_room/domain/settings.hpp"
 #include "control_room/domain/titles.hpp"
 #include "control_room/engine/diagnosis.hpp"
-#include "control_room/engine/inbox.hpp"
+#include "control_room/engine/notices.hpp"
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/saved_work.hpp"
 #include "control_room/engine/setup.hpp"

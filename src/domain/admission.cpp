@@ -1,7 +1,7 @@
 // The checks that a request must pass before it is recorded, and again when its turn comes.
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include <fmt/format.h>
 
 #include "control_room/domain/rules.hpp"
 #include "control_room/domain/titles.hpp"

@@ -31,7 +31,7 @@ Cadence Cadence::require(std::string_view text) {
     const auto minute = parse_below(text.substr(colon + 1), 60);
     if (hour && minute) return {{}, *hour * 1h + *minute * 1min};
   }
-  throw Error("INVALID_ARGUMENT", "'" + sys::shorten(sys::printable(text), 80) + "' is not a schedule.",
+  throw Error("INVALID_ARGUMENT", "'" + sys::echo(text) + "' is not a schedule.",
               "Use hourly, hourly:N with N up to 24, or daily@HH:MM.");
 }
 

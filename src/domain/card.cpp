@@ -35,8 +35,8 @@ bool matches_glob(std::string_view glob, std::string_view path) {
   const bool folder_only = glob.ends_with('/') || glob.ends_with("/**");
   if (glob.ends_with("/**")) glob.remove_suffix(2);
   const auto names = sys::split(path, '/');
-  // reached[n]: the glob so far matches the first n names. fnmatch knows no `**`, so it gets one name at a
-  // time.
+  // reached[n]: the glob so far matches the first n names. fnmatch knows
+  // no `**`, so it gets one name at a time.
   std::vector<bool> reached(names.size() + 1, !anchored);
   reached[0] = true;
   for (const auto part : sys::split(glob, '/')) {

@@ -1,8 +1,8 @@
 #include "control_room/domain/events.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include <fmt/format.h>
 
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/input.hpp"
@@ -199,8 +199,7 @@ std::string require_field(const FieldSpec& field, std::string_view label, std::s
   auto chosen = sys::ascii_lower(sys::trim(value));
   const auto choices = sys::split(field.choices, '|');
   if (std::find(choices.begin(), choices.end(), chosen) != choices.end()) return chosen;
-  throw Error("INVALID_ARGUMENT",
-              fmt::format("{} cannot be '{}'.", label, sys::shorten(sys::printable(value), limits::name)),
+  throw Error("INVALID_ARGUMENT", fmt::format("{} cannot be '{}'.", label, sys::echo(value)),
               sys::suggest(chosen, choices) + "Choose one of " + std::string(field.choices) + ".");
 }
 

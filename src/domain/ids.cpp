@@ -1,8 +1,8 @@
 #include "control_room/domain/ids.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
+
+#include <fmt/format.h>
 
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/text.hpp"
@@ -24,7 +24,7 @@ std::optional<TaskId> TaskId::parse(std::string_view text) {
 
 TaskId TaskId::require(std::string_view text) {
   if (const auto id = parse(sys::trim(text))) return *id;
-  throw Error("INVALID_ARGUMENT", fmt::format("'{}' is not a task ID.", sys::printable(text.substr(0, 40))),
+  throw Error("INVALID_ARGUMENT", fmt::format("'{}' is not a task ID.", sys::echo(text)),
               "Write it as T0003, t3 or 3. `control-room queue --all` lists the tasks.");
 }
 

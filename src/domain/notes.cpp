@@ -1,9 +1,9 @@
 #include "control_room/domain/notes.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <tuple>
+
+#include <fmt/format.h>
 
 #include "control_room/domain/ids.hpp"
 

@@ -1,10 +1,10 @@
 #include "control_room/domain/rules.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/text.hpp"

@@ -1,6 +1,7 @@
 #include "control_room/domain/settings.hpp"
 
 #include <array>
+
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/ids.hpp"
 #include "control_room/domain/input.hpp"
@@ -64,8 +65,7 @@ const Setting& require_setting(const std::string& name) {
     if (fits(setting.name, name)) return setting;
     names.emplace_back(setting.name);
   }
-  throw Error("INVALID_ARGUMENT",
-              "There is no setting '" + sys::shorten(sys::printable(name), limits::key) + "'.",
+  throw Error("INVALID_ARGUMENT", "There is no setting '" + sys::echo(name) + "'.",
               sys::suggest(name, {names.begin(), names.end()}) + "The settings are " +
                   sys::join(names, ", ") + ". A NAME has letters, digits, - and _.");
 }

@@ -1,10 +1,10 @@
 #include "checks.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include "control_room/engine/runs.hpp"
 #include "control_room/git/commits.hpp"
@@ -153,8 +153,9 @@ Json run_trial(Project& project, const Trial& trial, const sys::FileLock& landin
                const Progress& progress) {
   auto results = Json::array();
   landing_lock.announce("checking " + trial.task.text());
-  if (const auto failure =
-          trial.in_workspace ? "" : run_setup(project, trial.folder, landing_lock.child_guard(), progress);
+  if (const auto failure = trial.in_workspace ? ""
+                                              : run_setup(project, trial.task, trial.folder,
+                                                          landing_lock.child_guard(), progress);
       !failure.empty()) {
     results.push_back(
         {{"name", "setup"}, {"passed", false}, {"cached", false}, {"failure", "could not run. " + failure}});

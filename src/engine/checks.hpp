@@ -23,17 +23,17 @@ std::string landing_lock_holder(Project& project);
 
 // A pass is remembered by tree and command.
 bool has_passed_all(Project& project, const ObjectId& tree);
-// The workspace itself if it holds exactly that tree, since its build caches are warm; else a checkout for
-// the purpose.
+// The workspace itself if it holds exactly that tree, since its build
+// caches are warm; else a checkout for the purpose.
 Trial prepare_trial(Job& job, const git::Checkout& workspace, const ObjectId& tree, const ObjectId& parent);
-// Stops at the first failure, or after a check that rewrote the files under test. Returns [{name, command,
-// passed, cached, ...}].
+// Stops at the first failure, or after a check that rewrote the files
+// under test. Returns [{name, command, passed, cached, ...}].
 Json run_trial(Project& project, const Trial& trial, const sys::FileLock& landing_lock,
                const Progress& progress);
 // For `status` and the board.
 void note_check_results(Project& project, TaskId task, const ObjectId& tree, Json results);
-// Removes whatever a trial left, even a killed one. Files that appeared in the workspace are first saved
-// under a ref.
+// Removes whatever a trial left, even a killed one. Files that appeared
+// in the workspace are first saved under a ref.
 void clear_trial(Job& job);
 // For a `check` that was killed. Work may have gone on since, so nothing is taken out; but once, this refuses
 // to go on without the user having been told which files might be the check's.

@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "agenda.hpp"
 #include "checks.hpp"
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/leases.hpp"
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/saved_work.hpp"
 #include "control_room/sys/text.hpp"
-#include "furnishing.hpp"
 #include "git_session.hpp"
-#include "start.hpp"
+#include "start_obstacles.hpp"
 #include "workspace.hpp"
 
 namespace control_room::engine {
@@ -107,7 +108,7 @@ class Examination {
       if (unfinished && is_being_checked(project(), task.id)) {
         report(Health::Note, id + " is in the hands of " + landing_lock_holder(project()) + ".",
                "Wait for its checks to end.");
-      } else if (unfinished && is_being_set_up(project(), task.id)) {
+      } else if (unfinished && is_leased(project(), task.id, Lease::Setup)) {
         report(Health::Note, id + "'s worktree is being set up.", "Wait for that to end.");
       } else if (unfinished && GitSession::has_living_holder(project())) {
         report(Health::Note, id + " is in the hands of " + GitSession::holder(project()) + ".",
@@ -139,7 +140,7 @@ class Examination {
       report(Health::Note, "Requests are waiting to be applied.", "Run `control-room settle`.");
     const auto queue = store.load_queue();
     for (const auto& task : queue) examine_waiting(task);
-    if (store.find_next_ready(0) && !store.find_checkout_occupant()) {
+    if (find_next_for_checkout(project()) && !store.find_checkout_occupant()) {
       const auto obstacle = find_checkout_obstacle(project(), repository_.value());
       report(obstacle.empty() ? Health::Note : Health::Fault,
              obstacle.empty() ? "A task is ready and the shared checkout is free."

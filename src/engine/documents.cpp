@@ -171,8 +171,7 @@ std::string require_document_path(Project& project, const std::string& given) {
       (fs::is_regular_file(file) || !load_link(project, path).empty())) {
     return require_line("The path", path, limits::text);
   }
-  throw Error("INVALID_ARGUMENT",
-              sys::shorten(sys::printable(given), limits::key) + " is not a file in this project.",
+  throw Error("INVALID_ARGUMENT", sys::echo(given) + " is not a file in this project.",
               "`control-room docs` lists the documents.");
 }
 

@@ -46,8 +46,8 @@ class Job {
   Settlement& settlement;
   Task task;  // as of the last save
   WorkspaceRecord record;
-  std::optional<sys::FileLock> setup_lock;   // if it has stopped so that set-up can run
-  std::optional<std::string> setup_failure;  // once that has run; empty if it succeeded
+  std::optional<sys::FileLock> setup_lease;  // if it has stopped so that set-up can run
+  std::optional<std::string> setup_result;   // once that has run: what went wrong, or nothing
 
  private:
   Duty duty_;

@@ -1,8 +1,8 @@
 #include "landing.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include <fmt/format.h>
 
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/change_requests.hpp"
@@ -98,7 +98,8 @@ class Landing {
     const bool inclusive = job_.task.includes_preexisting || request_.payload.contains("includePreexisting");
     const auto taken = take_snapshot(repository_, checkout_, job_.record,
                                      inclusive ? UserChanges::Include : UserChanges::LeaveOut);
-    if (request_.payload.contains("tree")) require_as_shown(job_, taken, request_.payload.at("tree"));
+    if (request_.payload.contains("tree"))
+      require_as_shown(repository_, job_.task.id, taken, request_.payload.at("tree"));
     require_no_conflicts(repository_, checkout_, job_.record, taken);
     require_committable(taken);
     hashed_at_ = taken.scan.started_at;

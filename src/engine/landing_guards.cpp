@@ -53,9 +53,10 @@ void require_fit_to_land(Job& job, const ObjectId& base_tip, const ObjectId& com
       "Undo those changes, or change the card in a terminal with `control-room card`; then approve again.");
 }
 
-void require_as_shown(Job& job, const Snapshot& snapshot, const std::string& shown) {
-  if (git::stored_tree(job.repository, snapshot.tree).hex == shown) return;
-  throw Error("STALE_APPROVAL", job.task.id.text() + " has changed since it was shown, so nothing landed.",
+void require_as_shown(git::Repository& repository, TaskId task, const Snapshot& snapshot,
+                      const std::string& shown) {
+  if (git::stored_tree(repository, snapshot.tree).hex == shown) return;
+  throw Error("STALE_APPROVAL", task.text() + " has changed since it was shown, so nothing landed.",
               "Look at its change again, then approve that.");
 }
 

@@ -7,7 +7,8 @@
 namespace control_room::engine {
 
 // An approval from a distance is for the tree that was shown, and no other.
-void require_as_shown(Job& job, const Snapshot& snapshot, const std::string& shown);
+void require_as_shown(git::Repository& repository, TaskId task, const Snapshot& snapshot,
+                      const std::string& shown);
 void require_committable(const Snapshot& snapshot);
 // A hook that runs `git add --all` must not commit the user's own files.
 void require_nothing_swept_in(Job& job, const ObjectId& commit);

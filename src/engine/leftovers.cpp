@@ -1,8 +1,8 @@
 #include "leftovers.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
+
+#include <fmt/format.h>
 
 #include "control_room/domain/settings.hpp"
 #include "control_room/engine/saved_work.hpp"

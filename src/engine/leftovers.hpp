@@ -7,8 +7,8 @@
 namespace control_room::engine {
 
 void set_aside_leftovers(Job& job, const git::Checkout& worktree);
-// A worktree's submodules keep their commits in the repository's record of it, which outlives a deleted
-// folder.
+// A worktree's submodules keep their commits in the repository's record
+// of it, which outlives a deleted folder.
 void set_aside_submodule_history(Job& job);
 // The same for every attempt at one release, so that a recovery reports what the first attempt moved.
 fs::path leftovers_folder(const Job& job);

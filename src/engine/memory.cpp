@@ -1,13 +1,14 @@
 #include "control_room/engine/memory.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
+
+#include <fmt/format.h>
 
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/change_requests.hpp"
+#include "control_room/engine/inbox.hpp"
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/text.hpp"
 
@@ -69,7 +70,7 @@ Items describe_reports(Project& project, const Task& task) {
   for (const auto id : task.dependencies) {
     const auto dependency = project.store().require_task(id);
     if (dependency.state != TaskState::Done) continue;
-    const auto summary = text_at(project.store().load_document(id, "review"), "summary");
+    const auto summary = load_review_summary(project, id);
     items.push_back(
         fmt::format("{} {}{}{}", id.text(), dependency.name,
                     dependency.landed_commit.empty() ? "" : ", landed as " + dependency.landed_commit.brief(),

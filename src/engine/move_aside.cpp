@@ -76,8 +76,8 @@ void move_exposed_files(Job& job, const Leaving& step) {
   }
 }
 
-// Each path of the work goes back to HEAD's version, or to the user's if they had one that is still
-// uncommitted.
+// Each path of the work goes back to HEAD's version, or to the user's if
+// they had one that is still uncommitted.
 Leaving plan_leaving(Job& job, const Snapshot& snapshot, const std::vector<git::Change>& work) {
   auto& repository = job.repository;
   const auto head_tree = git::tree_of(repository, snapshot.head);

@@ -1,9 +1,9 @@
 #include "control_room/engine/outbox.hpp"
 
 #include "control_room/domain/titles.hpp"
+#include "control_room/engine/callers.hpp"
 #include "control_room/engine/change_requests.hpp"
-#include "control_room/engine/inbox.hpp"
-#include "control_room/engine/runs.hpp"
+#include "control_room/engine/notices.hpp"
 #include "control_room/sys/process.hpp"
 
 namespace control_room::engine {
@@ -35,8 +35,8 @@ Outbox load_outbox(Project& project) {
     if (task.state == TaskState::Canceled && task.has_chat() && is_still_in_turn(project, task)) {
       outbox.interruptions.push_back({task.thread_id, store.find_turn(task.thread_id).value().id});
     }
-    // Without hooks, briefs are the calling model's to send; but a request for changes may have no such
-    // caller.
+    // Without hooks, briefs are the calling model's to send; but a request
+    // for changes may have no such caller.
     if (task.pending_brief != 0 && task.pending_brief != task.sent_brief &&
         (store.has_seen_hooks() || has_change_to_deliver(project, task)))
       outbox.briefs.push_back(std::move(task));
@@ -90,10 +90,8 @@ bool acknowledge_brief(Project& project, TaskId task, std::int64_t activation) {
 }
 
 void dispatch_courier(Project& project, Errand errand) {
-  sys::start_detached({{sys::own_executable().string(), "deliver", project.site().state_root.string(),
-                        errand == Errand::SettleAndDeliver ? "settle" : "send"},
-                       project.root(),
-                       without_caller()});
+  sys::start_detached(
+      own_command(project.site(), {"deliver", errand == Errand::SettleAndDeliver ? "settle" : "send"}));
 }
 
 void dispatch_what_is_due(Project& project) {

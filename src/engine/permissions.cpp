@@ -1,7 +1,7 @@
 #include "control_room/engine/permissions.hpp"
 
 #include "control_room/domain/settings.hpp"
-#include "control_room/engine/runs.hpp"
+#include "control_room/engine/leases.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/identifiers.hpp"
 #include "control_room/sys/text.hpp"
@@ -36,14 +36,15 @@ void log(Project& project, TaskId task, const char* kind, Fields payload) {
 }  // namespace
 
 PermissionRequest ask_permission(Project& project, TaskId task, PermissionRequest request) {
-  constexpr std::size_t logged_bytes = 500;
+  constexpr std::size_t logged_bytes = 500;  // of its first line, so never a part of a patch
   request.id = sys::random_hex(4);
   request.expires = sys::now() + time_setting(project.store().load_settings(), "work.permission-timeout");
   auto transaction = project.store().begin(Access::Write);
   save(project, task, request);
   mark_waiting(project, task, false);  // so that it is news even to a task that was waiting already
   mark_waiting(project, task, true);
-  log(project, task, "PERMISSION_REQUESTED", {{request.kind, sys::shorten(request.text, logged_bytes)}});
+  log(project, task, "PERMISSION_REQUESTED",
+      {{request.kind, sys::shorten(request.text.substr(0, request.text.find('\n')), logged_bytes)}});
   transaction.commit();
   return request;
 }
@@ -70,8 +71,7 @@ void answer_permission(Project& project, TaskId task, const std::string& id, boo
                 "`control-room work` starts the agent again, and it can ask afresh.");
   }
   if (!request || request->id != id || request->allowed || request->expires <= sys::now()) {
-    throw Error("STALE_REQUEST",
-                task.text() + " has no open request " + sys::shorten(sys::printable(id), 80) + ".",
+    throw Error("STALE_REQUEST", task.text() + " has no open request " + sys::echo(id) + ".",
                 "It was answered, or has expired. `control-room inbox` lists what is open.");
   }
   request->allowed = allowed;
@@ -86,7 +86,7 @@ bool close_permission_request(Project& project, TaskId task) {
   const auto request = find_permission_request(project, task);
   if (!request) return false;
   project.store().save_document(task, document, {});
-  mark_waiting(project, task, false);
+  mark_waiting(project, task, !project.store().load_document(task, "question").is_null());
   if (!request->allowed) log(project, task, "PERMISSION_LAPSED", {});
   transaction.commit();
   return request->allowed.value_or(false);

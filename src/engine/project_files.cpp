@@ -12,8 +12,8 @@ constexpr const char* ignore_file = ".gitignore";
 
 fs::path named_path(const fs::path& root, ProjectFile file) {
   if (file == ProjectFile::Ignore) return root / ignore_file;
-  // Codex reads the override in place of AGENTS.md, even an empty one. Creating one would hide the user's
-  // text.
+  // Codex reads the override in place of AGENTS.md, even an empty one.
+  // Creating one would hide the user's text.
   return fs::exists(root / "AGENTS.override.md") ? root / "AGENTS.override.md" : root / "AGENTS.md";
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <climits>
+
 #include "control_room/sys/error.hpp"
 
 namespace control_room::engine {

@@ -5,8 +5,8 @@
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/titles.hpp"
 #include "control_room/engine/change_requests.hpp"
+#include "control_room/engine/leases.hpp"
 #include "control_room/engine/memory.hpp"
-#include "control_room/engine/runs.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::engine {
@@ -30,8 +30,11 @@ class Waits {
           fmt::format("{} ({})", dependency.id.text(), sys::ascii_lower(name_of(dependency.state))));
     }
     if (!unmet.empty()) return "depends on " + sys::join(unmet, ", ");
-    if (task.duty == Duty::Start)
-      return task.interrupted && task.obstacle.empty() ? "its workspace, which is being made" : task.obstacle;
+    if (task.interrupted && task.obstacle.empty())
+      return is_leased(project_, task.id, Lease::Setup)
+                 ? "its worktree's set-up"
+                 : "its start; if that was interrupted, `control-room settle` finishes it";
+    if (task.duty == Duty::Start) return task.obstacle;
     if (!task.agent.empty()) return explain_runner();
     if (!occupant_) {
       const auto occupant = project_.store().find_checkout_occupant();

@@ -9,7 +9,7 @@
 #include "control_room/engine/task_change.hpp"
 #include "control_room/sys/identifiers.hpp"
 #include "control_room/sys/log.hpp"
-#include "start.hpp"
+#include "start_obstacles.hpp"
 
 namespace control_room::engine {
 namespace {
@@ -78,8 +78,7 @@ void record_side_effects(Project& project, const store::LogEntry& entry, const T
   auto& store = project.store();
   const auto event = entry.event();
   if (event.kind == EventKind::Ask) {
-    const auto question = field_text(event.payload, "question");
-    store.save_document(task.id, "question", question.empty() ? Json() : Json{{"text", question}});
+    store.save_document(task.id, "question", {{"text", field_text(event.payload, "question")}});
   }
   if (event.kind == EventKind::Rework) {
     store.save_document(task.id, "checks", {});
@@ -91,8 +90,7 @@ void record_side_effects(Project& project, const store::LogEntry& entry, const T
           (question.empty() ? "" : "Asked: " + question + "\nAnswer: ") + event.payload.at("summary"));
     }
   }
-  if (event.kind == EventKind::Rework || event.kind == EventKind::Answered || event.kind == EventKind::Review)
-    store.save_document(task.id, "question", {});
+  if (!task.awaiting_user) store.save_document(task.id, "question", {});
   if (event.kind == EventKind::Review) {
     reviewed_files["summary"] = text_or_null(field_text(event.payload, "summary"));
     const auto versions = reviewed_files.value("versions", Json());

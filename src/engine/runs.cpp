@@ -1,51 +1,12 @@
 #include "control_room/engine/runs.hpp"
 
+#include <algorithm>
+
+#include "control_room/engine/leases.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/permissions.hpp"
-#include "control_room/git/repository.hpp"
 
 namespace control_room::engine {
-namespace {
-
-// Long enough to outlast someone who is only looking at the lock.
-constexpr std::chrono::milliseconds lease_patience{100};
-
-fs::path lease_file(const Project& project, TaskId task) {
-  return project.state_folder() / "leases" / task.text();
-}
-
-fs::path runner_lock_file(const Project& project) { return project.state_folder() / "work.lock"; }
-
-}  // namespace
-
-sys::Environment without_caller() {
-  return {{"CODEX_THREAD_ID", std::nullopt}, {"CODEX_SESSION_ID", std::nullopt},
-          {channel_variable, std::nullopt},  {project_variable, std::nullopt},
-          {task_variable, std::nullopt},     {git::locked_variable, std::nullopt}};
-}
-
-sys::Command own_command(const Site& site, std::vector<std::string> words) {
-  words.insert(words.begin() + 1, "--state-root=" + site.state_root.string());
-  words.insert(words.begin(), sys::own_executable().string());
-  return {std::move(words), site.primary.folder, without_caller()};
-}
-
-std::optional<sys::FileLock> try_lease(Project& project, TaskId task) {
-  sys::create_private_folders(lease_file(project, task).parent_path());
-  return sys::FileLock::acquire(lease_file(project, task), lease_patience);
-}
-
-bool is_leased(Project& project, TaskId task) { return sys::FileLock::is_held(lease_file(project, task)); }
-
-bool is_agent_alive(Project& project, TaskId task) {
-  return sys::FileLock::has_children(lease_file(project, task));
-}
-
-std::optional<sys::FileLock> try_runner_lock(Project& project) {
-  return sys::FileLock::acquire(runner_lock_file(project), {});
-}
-
-bool has_runner(Project& project) { return sys::FileLock::is_held(runner_lock_file(project)); }
 
 fs::path agent_log_file(const Project& project, TaskId task) {
   return project.state_folder() / "logs" / (task.text() + ".log");

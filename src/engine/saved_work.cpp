@@ -45,6 +45,8 @@ SavedWork list_saved_work(Project& project, std::optional<TaskId> task) {
 SavedWork delete_saved_work(Project& project, std::optional<TaskId> task) {
   const auto session = GitSession::open(project);
   session->announce("cleaning");
+  std::error_code being_emptied;
+  fs::remove_all(git::trash_folder(project.primary()), being_emptied);
   auto saved = list(project, session->repository(), task);
   for (const auto& folder : saved.leftovers) {
     if (!folder.in_use) fs::remove_all(folder.name);

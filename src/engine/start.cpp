@@ -4,6 +4,7 @@
 
 #include "checks.hpp"
 #include "control_room/domain/rules.hpp"
+#include "control_room/engine/leases.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/reports.hpp"
@@ -13,6 +14,7 @@
 #include "furnishing.hpp"
 #include "leftovers.hpp"
 #include "release.hpp"
+#include "start_obstacles.hpp"
 #include "workspace.hpp"
 
 namespace control_room::engine {
@@ -76,7 +78,8 @@ void abandon(Job& job, WorkspaceMode mode) {
   job.save();
 }
 
-[[nodiscard]] bool provide_or_abandon(Job& job, WorkspaceMode mode) {
+// The same, except that a failure abandons the start.
+[[nodiscard]] bool try_provide(Job& job, WorkspaceMode mode) {
   try {
     if (!provide(job, mode)) return false;
   } catch (const std::exception&) {
@@ -164,73 +167,11 @@ std::string try_start(Job& job) {
     if (const auto staying = project.find_checkout_holder())
       return staying->id.text() + " still has the shared checkout";
   }
-  if (claim(job, mode) && provide_or_abandon(job, mode)) announce(job, mode, false);
+  if (claim(job, mode) && try_provide(job, mode)) announce(job, mode, false);
   return "";
 }
 
 }  // namespace
-
-std::string find_checkout_obstacle(Project& project, git::Repository& repository) {
-  const auto& primary = project.primary();
-  const auto engaged = project.store().load_engaged_tasks();
-  if (const auto operation = git::find_operation_in_progress(primary)) {
-    return fmt::format("a `git {}` is in progress in the shared checkout; finish or abort it", *operation);
-  }
-  const auto head = git::find_head_branch(primary);
-  const bool unborn = git::find_ref(repository, project.base().ref()).empty();
-  for (const auto& task : engaged) {
-    const bool holds = task.has_workspace && task.mode == WorkspaceMode::Shared;
-    if (holds && is_still_in_turn(project, task))
-      return task.id.text() + "'s Codex turn is still running in the shared checkout";
-    if (holds && is_being_checked(project, task.id))
-      return task.id.text() + "'s checks are running in the shared checkout";
-    if (holds && unborn && task.state == TaskState::Blocked) {
-      return task.id.text() +
-             " is blocked in the shared checkout, and nothing can move before the first commit; resume or "
-             "cancel it";
-    }
-    if (head != worker_branch(task.id) || !(holds || task.interrupted)) continue;
-    return task.obstacle.empty() ? ""
-                                 : task.id.text() + " cannot leave the shared checkout: " + task.obstacle;
-  }
-  if (head == project.base()) {
-    const auto unmerged = git::list_unmerged(repository, primary);
-    return unmerged.empty() ? ""
-                            : "the shared checkout has unmerged paths (" + sys::abbreviate_list(unmerged) +
-                                  "); settle them and `git add` each";
-  }
-  if (unborn) return missing_base(project.base()).message_and_hint();
-  return fmt::format("the shared checkout is on {}; run `git switch {}` there, then `control-room settle`",
-                     head ? "the branch " + head->name : "a detached HEAD", project.base().name);
-}
-
-std::string find_task_obstacle(Project& project, git::Repository& repository, const Task& task,
-                               WorkspaceMode mode) {
-  if (task.has_workspace || task.interrupted) return "";
-  const auto worker = worker_branch(task.id);
-  auto clashes = git::list_refs(repository, worker.ref() + "/");
-  for (const auto& name : {worker.ref(), Branch{"control-room"}.ref()}) {
-    if (const auto target = git::find_ref(repository, name); !target.empty())
-      clashes.push_back({name, target});
-  }
-  if (!clashes.empty()) {
-    return fmt::format("the existing branch {} is in the way; rename it with `git branch -m`",
-                       clashes.front().name.substr(Branch{}.ref().size()));
-  }
-  if (mode == WorkspaceMode::Shared) return "";
-  if (git::find_ref(repository, project.base().ref()).empty()) {
-    return fmt::format(
-        "the base branch {} has no commit to make a worktree from; land a shared task first, or if the "
-        "branch was renamed, run `control-room init --base-branch NEW-NAME`",
-        project.base().name);
-  }
-  const auto folder = project.worktree_of(task.id);
-  for (const auto& parent : {folder.parent_path().parent_path(), folder.parent_path()}) {
-    if (sys::is_present(parent) && !fs::is_directory(parent))
-      return parent.string() + " is not a folder; move it away";
-  }
-  return sys::is_present(folder) ? folder.string() + " already exists; move it away" : "";
-}
 
 void start(Job& job) {
   const bool requested = job.task.duty == Duty::Start && job.task.duty_event != 0;
@@ -258,14 +199,19 @@ void start(Job& job) {
 }
 
 void recover_start(Job& job, const Starting& step) {
-  if (!job.setup_failure && is_being_set_up(job.project, job.task.id)) return;
+  if (!job.setup_result && is_leased(job.project, job.task.id, Lease::Setup)) return;
   const bool in_use = step.mode == WorkspaceMode::Shared
                           ? git::find_head_branch(job.project.primary()) == job.branch()
                           : !job.branch_tip().empty();
   if (!in_use) return abandon(job, step.mode);
-  if (!provide_or_abandon(job, step.mode)) return;
+  if (step.mode == WorkspaceMode::Isolated && !job.setup_result) {
+    const bool was_made =
+        git::find_worktree(job.project.primary(), job.project.worktree_of(job.task.id)).has_value();
+    if (was_made) note_changes_before_setup(job, create_worktree(job));
+  }
+  if (!try_provide(job, step.mode)) return;
   if (job.task.has_workspace) return job.save();
-  announce(job, step.mode, !job.setup_failure);
+  announce(job, step.mode, !job.setup_result);
 }
 
 void replace_lost_worktree(Job& job) {
@@ -285,11 +231,11 @@ void replace_lost_worktree(Job& job) {
                 .step = Starting{WorkspaceMode::Isolated}};
   job.save();
   // This is a rare repair in the middle of another step, so its set-up runs here, under the Git lock.
-  if (!provide_or_abandon(job, WorkspaceMode::Isolated)) {
-    job.setup_lock.reset();
-    job.setup_failure = run_setup(job.project, job.project.worktree_of(job.task.id),
-                                  job.repository.child_guard(), job.settlement.progress);
-    std::ignore = provide_or_abandon(job, WorkspaceMode::Isolated);
+  if (!try_provide(job, WorkspaceMode::Isolated)) {
+    job.setup_lease.reset();
+    job.setup_result = run_setup(job.project, job.task.id, job.project.worktree_of(job.task.id),
+                                 job.repository.child_guard(), job.settlement.progress);
+    std::ignore = try_provide(job, WorkspaceMode::Isolated);
   }
   job.save();
 }

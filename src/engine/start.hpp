@@ -7,12 +7,6 @@
 
 namespace control_room::engine {
 
-// Why no task can have the shared checkout, leaving aside a task that is at work there. Empty if one can.
-std::string find_checkout_obstacle(Project& project, git::Repository& repository);
-// Why this task in particular cannot be given a workspace. Empty if it can.
-std::string find_task_obstacle(Project& project, git::Repository& repository, const Task& task,
-                               WorkspaceMode mode);
-
 // Starts the task, or leaves it queued with the reason.
 void start(Job& job);
 void recover_start(Job& job, const Starting& step);

@@ -11,8 +11,8 @@
 namespace control_room::engine {
 namespace {
 
-// Git leaves a submodule's checkout behind when its recorded commit moves. That must not read as the task
-// moving it back.
+// Git leaves a submodule's checkout behind when its recorded commit
+// moves. That must not read as the task moving it back.
 void note_stale_submodules(git::Repository& repository, const Standing& from, const ObjectId& merged,
                            WorkspaceRecord& after) {
   for (const auto& change : git::diff_trees(repository, from.tree, merged)) {
@@ -26,8 +26,8 @@ void note_stale_submodules(git::Repository& repository, const Standing& from, co
   }
 }
 
-// Edits show in the files. Anything else is staged, or an ignore rule or a setting could hide it from the
-// next scan.
+// Edits show in the files. Anything else is staged, or an ignore rule or
+// a setting could hide it from the next scan.
 ObjectId without_plain_edits(git::Repository& repository, const ObjectId& base, const ObjectId& merged) {
   auto changes = git::diff_trees(repository, base, merged);
   std::erase_if(changes, [](const git::Change& change) {

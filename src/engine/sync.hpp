@@ -13,9 +13,9 @@ void resolve(Job& job);
 
 git::Merge merge_onto(Job& job, const git::Checkout& checkout, const Standing& from,
                       const ObjectId& base_tip);
-// Puts the worker branch at `base_tip` and the files at `merged`. Commits made by hand are folded into the
-// uncommitted change, and kept under the ref that this returns. `after` becomes the record, if and when that
-// happens.
+// Puts the worker branch at `base_tip` and the files at `merged`. Commits
+// made by hand are folded into the uncommitted change, and kept under the ref
+// that this returns. `after` becomes the record, if and when that happens.
 std::string shift_onto(Job& job, const git::Checkout& checkout, const Standing& from,
                        const ObjectId& base_tip, const ObjectId& merged, WorkspaceRecord after);
 // Performs `move`, which moves the worker branch, so that the record becomes `after` exactly if it happens.

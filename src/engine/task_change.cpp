@@ -4,6 +4,7 @@
 
 #include "control_room/engine/reports.hpp"
 #include "control_room/sys/text.hpp"
+#include "landing_guards.hpp"
 #include "workspace.hpp"
 
 namespace control_room::engine {
@@ -73,6 +74,16 @@ Json describe_reviewed_files(Project& project, const Task& task, bool includes_p
       {"openConflicts", describe_paths(list_open_conflicts(repository, checkout, record, snapshot.tree))}};
 }
 
+void refuse_if_stale(Project& project, const Task& task, const Event& approval) {
+  if (!approval.payload.contains("tree") ||
+      (task.state != TaskState::Running && task.state != TaskState::Review))
+    return;
+  git::Repository repository(project.primary());
+  const bool inclusive = task.includes_preexisting || approval.payload.contains("includePreexisting");
+  require_as_shown(repository, task.id, load_own_change(project, repository, task, inclusive).snapshot,
+                   approval.payload.at("tree"));
+}
+
 void require_steady(Project& project, const Task& task) { require_steady_workspace(project, task); }
 
 TaskDiff diff_task(Project& project, const Task& task, DiffForm form) {
@@ -92,10 +103,11 @@ TaskDiff diff_task(Project& project, const Task& task, DiffForm form) {
   const auto from = git::tree_of(repository, diff.from);
   diff.tree = git::stored_tree(repository, to);
   diff.files = git::paths_of(git::diff_trees(repository, from, to));
-  diff.text = repository.git(checkout, {{"-c", "core.quotePath=false", "diff", "--no-color", "--no-ext-diff",
-                                         "--src-prefix=a/", "--dst-prefix=b/", "--ignore-submodules=none",
-                                         form == DiffForm::Patch ? "--patch" : "--stat",
-                                         git::stored_tree(repository, from).hex, diff.tree.hex, "--"}});
+  diff.text = repository.git(
+      checkout, {.arguments = {"diff", "--no-color", "--no-ext-diff", "--src-prefix=a/", "--dst-prefix=b/",
+                               "--ignore-submodules=none", form == DiffForm::Patch ? "--patch" : "--stat",
+                               git::stored_tree(repository, from).hex, diff.tree.hex, "--"},
+                 .settings = {"core.quotePath=false"}});
   return diff;
 }
 

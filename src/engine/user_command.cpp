@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "control_room/engine/runs.hpp"
+#include "control_room/engine/callers.hpp"
 #include "control_room/git/repository.hpp"
 #include "control_room/sys/child.hpp"
 #include "control_room/sys/text.hpp"
@@ -25,10 +25,8 @@ std::string CommandRun::describe_failure() const {
 
 CommandRun run_user_command(Project& project, const Check& command, const fs::path& folder, int child_guard,
                             const Progress& progress, const std::function<bool()>& is_wanted) {
-  auto environment = git::neutral_environment();
-  // It must not act as the thread that asked, nor wait for a lock that we hold.
-  environment.merge(without_caller());
-  environment[git::locked_variable] = environment[project_variable] = project.root().string();
+  auto environment = environment_for(project);
+  environment[git::locked_variable] = project.root().string();  // it must not wait for a lock that we hold
   if (progress) progress(fmt::format("Running {}: {}\n", command.name, command.command));
 
   CommandRun run;

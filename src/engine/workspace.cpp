@@ -1,8 +1,8 @@
 #include "workspace.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include <fmt/format.h>
 
 #include "control_room/domain/rules.hpp"
 #include "control_room/git/merge.hpp"

@@ -5,8 +5,8 @@
 namespace control_room::engine {
 namespace {
 
-// JSON holds only Unicode and a path may be any bytes, so the rare one that is not UTF-8 is stored as
-// numbers.
+// JSON holds only Unicode and a path may be any bytes, so the rare one
+// that is not UTF-8 is stored as numbers.
 Json write_path(const std::string& path) {
   return sys::decode_utf8(path) ? Json(path) : Json(std::vector<unsigned char>(path.begin(), path.end()));
 }

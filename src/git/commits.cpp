@@ -1,10 +1,11 @@
 #include "control_room/git/commits.hpp"
 
-#include <git2/sys/commit.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <map>
+
+#include <git2/sys/commit.h>
 
 #include "control_room/git/refs.hpp"
 #include "control_room/sys/fault.hpp"
@@ -129,10 +130,10 @@ ObjectId Committer::commit_with_libgit2(const CommitRequest& request) {
 ObjectId Committer::commit_with_git(const CommitRequest& request) {
   // A private index keeps whatever else the user has staged out of the commit, as `git commit --only` does.
   const auto index = copy_index(*repository_, checkout_);
-  repository_->git(checkout_, {{"-c", "index.sparse=false", "read-tree", "--reset", "-i",
-                                stored_tree(*repository_, request.tree).hex},
-                               "",
-                               index});
+  repository_->git(checkout_,
+                   {.arguments = {"read-tree", "--reset", "-i", stored_tree(*repository_, request.tree).hex},
+                    .index = index,
+                    .settings = {"index.sparse=false"}});
 
   Call call{
       .arguments = {"commit", "--quiet", "--cleanup=whitespace", "--message=" + request.subject},

@@ -37,9 +37,12 @@ void update_index(Repository& repository, const Checkout& checkout, const IndexL
   const auto edit = [&](std::vector<std::string> arguments, std::string input) {
     if (input.empty()) return;
     // Git 2.39 duplicates entries that it sets inside a sparse index's folded folders.
-    arguments.insert(arguments.begin(),
-                     {"-c", "index.sparse=false", "-c", "core.hooksPath=/dev/null", "update-index", "-z"});
-    repository.git(checkout, {std::move(arguments), std::move(input), draft});
+    arguments.insert(arguments.begin(), {"update-index", "-z"});
+    repository.git(checkout, {std::move(arguments),
+                              std::move(input),
+                              draft,
+                              {},
+                              {"index.sparse=false", "core.hooksPath=/dev/null"}});
   };
 
   // Removals go first, so that a file and a folder can swap.

@@ -1,10 +1,10 @@
 // Owners and conversions for libgit2, whose header stays inside this layer.
 #pragma once
 
-#include <git2.h>
-
 #include <memory>
 #include <string_view>
+
+#include <git2.h>
 
 #include "control_room/git/trees.hpp"
 

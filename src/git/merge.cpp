@@ -57,10 +57,11 @@ Merge parse_merge(std::string_view output) {
 }
 
 Merge run_merge_tree(Repository& repository, const Checkout& checkout, const std::string& base,
-                     const std::string& task, std::vector<std::string> arguments) {
-  arguments.insert(arguments.end(), {"-c", "core.fsync=loose-object", "-c", "core.warnAmbiguousRefs=false",
-                                     "merge-tree", "--write-tree", "-z", "--name-only", base, task});
-  const auto finished = repository.try_git(checkout, {std::move(arguments)});
+                     const std::string& task, std::vector<std::string> settings) {
+  settings.insert(settings.end(), {"core.fsync=loose-object", "core.warnAmbiguousRefs=false"});
+  const auto finished = repository.try_git(
+      checkout, {.arguments = {"merge-tree", "--write-tree", "-z", "--name-only", base, task},
+                 .settings = std::move(settings)});
   auto merge = finished.status <= 1 && !finished.out.empty() ? parse_merge(finished.out) : Merge{};
   if (merge.tree.empty() || (finished.status != 0 && merge.conflicts.empty())) {
     throw Error("GIT_FAILED", "`git merge-tree` failed: " + std::string(sys::trim(finished.err)),
@@ -85,21 +86,21 @@ Merge merge_with_git(Repository& repository, const Checkout& checkout, const Obj
   const auto task_name = name(task_label, task);
   auto merge = run_merge_tree(repository, checkout, base_name, task_name, {});
 
-  // Git 2.39 can write a null ID where a renamed folder meets a file and folder swap; no checkout can follow
-  // that.
+  // Git 2.39 can write a null ID where a renamed folder meets a file and
+  // folder swap; no checkout can follow that.
   const auto is_null = [&](const std::string& path) {
     const auto entry = entry_at(repository, merge.tree, path);
     return entry.exists() && entry.id.empty();
   };
   if (std::any_of(merge.conflicts.begin(), merge.conflicts.end(), is_null)) {
     auto plainer =
-        run_merge_tree(repository, checkout, base_name, task_name, {"-c", "merge.directoryRenames=false"});
+        run_merge_tree(repository, checkout, base_name, task_name, {"merge.directoryRenames=false"});
     merge.tree = plainer.tree;
     if (!plainer.conflicts.empty()) merge.conflicts = std::move(plainer.conflicts);
   }
   if (repository.is_for_looking()) {
-    // Git names a file that a folder displaces after its side's label, which here would mean nothing to a
-    // reader.
+    // Git names a file that a folder displaces after its side's label, which
+    // here would mean nothing to a reader.
     for (auto& path : merge.conflicts)
       path.resize(std::min({path.size(), path.rfind("~" + base_name), path.rfind("~" + task_name)}));
     return merge;

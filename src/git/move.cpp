@@ -1,7 +1,6 @@
 #include "control_room/git/move.hpp"
 
 #include "control_room/sys/clock.hpp"
-
 #include "control_room/sys/fault.hpp"
 #include "control_room/sys/text.hpp"
 #include "index.hpp"

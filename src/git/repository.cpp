@@ -1,9 +1,9 @@
 #include "control_room/git/repository.hpp"
 
-#include <git2/sys/odb_backend.h>
-
 #include <array>
 #include <mutex>
+
+#include <git2/sys/odb_backend.h>
 
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/text.hpp"
@@ -127,9 +127,7 @@ sys::Finished Repository::try_git(const Checkout& checkout, Call call) const {
 }
 
 std::string Repository::git(const Checkout& checkout, Call call) const {
-  auto word = call.arguments.begin();
-  while (*word == "-c") word += 2;
-  const auto subcommand = *word;
+  const auto subcommand = call.arguments.front();
   auto finished = try_git(checkout, std::move(call));
   if (finished.status == 0) return std::move(finished.out);
   const std::string complaint(sys::trim(finished.err));

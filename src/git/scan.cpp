@@ -87,9 +87,11 @@ class StatusReader {
 Status read_status(const Repository& repository, const Checkout& checkout, Ignored ignored) {
   // Each flag overrides a setting that would hide changes.
   return {fs::file_time_type::clock::now(),
-          repository.git(checkout, {{"-c", "status.showUntrackedFiles=all", "status", "--porcelain=v2", "-z",
-                                     "--untracked-files=all", "--no-renames", "--ignore-submodules=none",
-                                     ignored == Ignored::List ? "--ignored=matching" : "--ignored=no"}})};
+          repository.git(checkout,
+                         {.arguments = {"status", "--porcelain=v2", "-z", "--untracked-files=all",
+                                        "--no-renames", "--ignore-submodules=none",
+                                        ignored == Ignored::List ? "--ignored=matching" : "--ignored=no"},
+                          .settings = {"status.showUntrackedFiles=all"}})};
 }
 
 std::vector<std::string> list_mentioned(const Status& status) {

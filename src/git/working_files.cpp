@@ -92,12 +92,12 @@ std::vector<std::string> select_sparse(Repository& repository, const Checkout& c
   check(git_blob_create_from_buffer(&nothing, repository.handle(), "", 0), "write an empty blob");
   for (const auto& change : absent)
     placeholders.push_back({change.path, {}, {GIT_FILEMODE_BLOB, to_id(nothing)}});
-  repository.git(checkout,
-                 {{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "read-tree", "--reset",
-                   "-u", "--no-recurse-submodules", apply_changes(repository, {}, placeholders).hex},
-                  "",
-                  repository.scratch_file(),
-                  {{"GIT_DIR", checkout.git_dir.string()}, {"GIT_WORK_TREE", trial.string()}}});
+  repository.git(checkout, {{"read-tree", "--reset", "-u", "--no-recurse-submodules",
+                             apply_changes(repository, {}, placeholders).hex},
+                            "",
+                            repository.scratch_file(),
+                            {{"GIT_DIR", checkout.git_dir.string()}, {"GIT_WORK_TREE", trial.string()}},
+                            {"core.fsmonitor=false", "core.hooksPath=/dev/null"}});
   auto sparse = paths_of(absent);
   std::erase_if(sparse, [&](const std::string& path) { return sys::is_present(trial / path); });
   return sparse;

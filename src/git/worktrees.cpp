@@ -99,10 +99,9 @@ Checkout add_worktree(Repository& repository, const fs::path& folder, const Bran
   if (checked_out) set_ref(repository, stand_in.ref(), {});
   inherit_settings(repository, worktree);
   const auto index = repository.scratch_file();
-  repository.git(worktree, {{"-c", "checkout.workers=0", "read-tree", "--reset", "-u",
-                             "--no-recurse-submodules", "HEAD"},
-                            "",
-                            index});
+  repository.git(worktree, {.arguments = {"read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD"},
+                            .index = index,
+                            .settings = {"checkout.workers=0"}});
   sys::fault_point("worktree filled");
   fs::rename(index, worktree.git_dir / "index");
   return worktree;
@@ -110,9 +109,9 @@ Checkout add_worktree(Repository& repository, const fs::path& folder, const Bran
 
 void add_throwaway_worktree(Repository& repository, const fs::path& folder, const ObjectId& commit) {
   remove_worktree(repository, folder);
-  repository.git(repository.primary(),
-                 {{"-c", "core.hooksPath=/dev/null", "-c", "checkout.workers=0", "worktree", "add", "--force",
-                   "--force", "--detach", folder.string(), commit.hex}});
+  repository.git(repository.primary(), {.arguments = {"worktree", "add", "--force", "--force", "--detach",
+                                                      folder.string(), commit.hex},
+                                        .settings = {"core.hooksPath=/dev/null", "checkout.workers=0"}});
 }
 
 void remove_worktree(Repository& repository, const fs::path& folder) {
@@ -124,7 +123,7 @@ void remove_worktree(Repository& repository, const fs::path& folder) {
   }
   sys::fault_point("worktree set aside");
   prune_records(repository, folder);
-  if (sys::is_present(doomed)) sys::discard_folder(doomed, own_folder(repository.primary()) / "trash");
+  if (sys::is_present(doomed)) sys::discard_folder(doomed, trash_folder(repository.primary()));
   sys::fault_point("worktree removed");
 }
 
@@ -144,8 +143,8 @@ void repair_worktree(Repository& repository, const fs::path& folder, const Branc
   inherit_settings(repository, worktree);
   const auto index = repository.scratch_file();
   repository.git(worktree, {{"read-tree", "HEAD"}, "", index});
-  // Otherwise the files that a sparse checkout leaves out would count as deleted. It fails if this is not
-  // one.
+  // Otherwise the files that a sparse checkout leaves out would count as
+  // deleted. It fails if this is not one.
   std::ignore = repository.try_git(worktree, {{"sparse-checkout", "reapply"}, "", index});
   fs::rename(index, worktree.git_dir / "index");
 }

@@ -1,12 +1,14 @@
-// Takes one task from the queue to review: a turn of its agent, then the checks, and round again while they
-// fail.
+// Takes one task from the queue to review: a turn of its agent, then the
+// checks, and round again while they fail.
 #include <fmt/format.h>
 
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/settings.hpp"
 #include "control_room/domain/titles.hpp"
+#include "control_room/engine/callers.hpp"
 #include "control_room/engine/change_requests.hpp"
 #include "control_room/engine/inbox.hpp"
+#include "control_room/engine/leases.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/runs.hpp"
 #include "control_room/engine/settlement.hpp"
@@ -107,12 +109,10 @@ class Attendance {
                   "Resume it, then run `control-room sync " + id_.text() + "` for a new one.");
     agents::Assignment assignment{write_prompt(project_, current, run_),
                                   project_.workspace_of(current),
-                                  git::neutral_environment(),
+                                  engine::environment_for(project_, id_.text()),
                                   lease_.child_guard(),
                                   current.thread_id,
                                   title_of(current)};
-    assignment.environment[engine::project_variable] = project_.root().string();
-    assignment.environment[engine::task_variable] = id_.text();
     assignment.environment["CONTROL_ROOM_CONTINUE"] =
         run_.has_reported() ? std::optional<std::string>("1") : std::nullopt;
     return assignment;

@@ -1,8 +1,8 @@
 #include "bot_api.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include <fmt/format.h>
 
 #include "control_room/engine/secrets.hpp"
 #include "control_room/sys/error.hpp"

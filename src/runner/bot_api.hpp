@@ -1,6 +1,6 @@
-// Telegram's Bot API, through the `curl` program, so that no TLS library adds to our start-up. The token is
-// part of every address, so curl gets its orders on stdin, and what it says is never repeated with the token
-// in it.
+// Telegram's Bot API, through the `curl` program, so that no TLS library
+// adds to our start-up. The token is part of every address, so curl gets its
+// orders on stdin, and what it says is never repeated with the token in it.
 #pragma once
 
 #include "control_room/sys/child.hpp"

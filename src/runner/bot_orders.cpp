@@ -4,8 +4,9 @@
 
 #include "control_room/cli/run.hpp"
 #include "control_room/domain/input.hpp"
+#include "control_room/domain/settings.hpp"
+#include "control_room/engine/callers.hpp"
 #include "control_room/engine/inbox.hpp"
-#include "control_room/engine/runs.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::runner {
@@ -15,8 +16,8 @@ constexpr const char* channel = "telegram";
 constexpr const char* help =
     "/status shows the queue.\n/approvals shows what needs you.\n\n"
     "Approve lands the change that its message shows, and is refused if the files have changed since. Reject "
-    "sets the "
-    "task aside, and keeps its work. Reply to a message about a task to answer it, or to ask for changes.";
+    "sets the task aside, and keeps its work. Reply to a message about a task to answer it, or to ask for "
+    "changes.";
 
 commands::Reply run(engine::Project& project, std::string_view command, Fields options) {
   return commands::execute_in(project, command,
@@ -33,7 +34,9 @@ std::vector<Json> decide_review(engine::Project& project, const Task& task, cons
   const auto id = task.id.text();
   if (task.state != TaskState::Review)
     return say(id + " is no longer in review: it is " + sys::ascii_lower(name_of(task.state)) + ".");
-  if (text_at(run(project, "diff", {{"--task", id}, {"--stat", ""}}).body, "tree") != press.shown) {
+  const auto change = run(project, "diff", {{"--task", id}, {"--stat", ""}});
+  if (change.failure) return refuse(*change.failure);
+  if (text_at(change.body, "tree") != press.shown) {
     return {plain_message(id + " has changed since that message, so nothing was done."),
             message_for_need(project, engine::describe_need(project, task))};
   }
@@ -48,8 +51,9 @@ std::vector<Json> decide_review(engine::Project& project, const Task& task, cons
                                                        "--event-key=" + key, "--user-request-id=" + key});
   approval.environment[engine::channel_variable] = channel;
   sys::start_detached(approval);
-  sys::wait_until([&] { return project.store().events().find_by_key(key).has_value(); },
-                  std::chrono::seconds(5));
+  if (!sys::wait_until([&] { return project.store().events().find_by_key(key).has_value(); },
+                       std::chrono::seconds(10)))
+    return say(id + "'s approval has not been recorded. /approvals shows where it stands.");
   return list_checks(project.store().load_settings()).empty()
              ? std::vector<Json>()
              : say(id + " is approved, and lands if its checks pass.");
@@ -60,16 +64,12 @@ std::vector<Json> pass_on(engine::Project& project, const Task& task, const std:
   const auto id = task.id.text();
   if (!is_active(task.state))
     return say(id + " is " + sys::ascii_lower(name_of(task.state)) + ", so nobody is there to tell.");
-  try {
-    const auto failure = run(project, "rework",
-                             {{"--task", id},
-                              {"--summary", require_text("Your reply", text, limits::text)},
-                              {"--event-key", key}})
-                             .failure;
-    return failure ? refuse(*failure) : say(id + " has your message.");
-  } catch (const Error& failure) {
-    return refuse(failure);
-  }
+  const auto failure = run(project, "rework",
+                           {{"--task", id},
+                            {"--summary", require_text("Your reply", text, limits::text)},
+                            {"--event-key", key}})
+                           .failure;
+  return failure ? refuse(*failure) : say(id + " has your message.");
 }
 
 // A reply may well begin with a path.

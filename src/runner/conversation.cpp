@@ -1,8 +1,9 @@
 #include "conversation.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
-#include <algorithm>
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/titles.hpp"
 #include "control_room/engine/memory.hpp"
@@ -52,13 +53,11 @@ std::string as_subject(const Task& task, std::string_view text) {
 std::string write_prompt(engine::Project& project, const Task& task, const RunRecord& run) {
   auto prompt = fmt::format(
       "You are working unattended on the ControlRoom task below, in a worktree of its own. Leave your "
-      "changes "
-      "uncommitted, and do not run `control-room review`: when you stop, the project's checks run, and then "
-      "the user "
-      "reviews. If you cannot go on without the user, run `control-room ask --question TEXT` and stop.\n"
+      "changes uncommitted, and do not run `control-room review`: when you stop, the project's checks run, "
+      "and then the user reviews. If you cannot go on without the user, run `control-room ask --question "
+      "TEXT` and stop.\n"
       "End with a short report of what you did and how you verified it. Make its last line `Subject: ` and a "
-      "commit "
-      "subject of at most {} characters.\n\n{}",
+      "commit subject of at most {} characters.\n\n{}",
       limits::subject, engine::build_context(project, task, capsule_bytes).text);
   if (run.turns > 0)
     prompt += "\n## So far\nThis is not your first turn, so look at the files before you go on.\n";

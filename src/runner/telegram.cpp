@@ -4,7 +4,7 @@
 
 #include "bot_api.hpp"
 #include "bot_orders.hpp"
-#include "control_room/engine/inbox.hpp"
+#include "control_room/engine/notices.hpp"
 #include "control_room/runner/entry_points.hpp"
 #include "control_room/sys/lock.hpp"
 
@@ -138,9 +138,14 @@ class Bot {
     if (!query.is_null())
       std::ignore = api_.call("answerCallbackQuery", {{"callback_query_id", member(query, "id")}});
     if (!press && message.is_null()) return;
-    project_.reload();
-    for (auto& reply : press ? obey_press(project_, *press, key) : obey_message(project_, message, key))
-      replies_.emplace_back(user, std::move(reply));
+    try {
+      project_.reload();
+      for (auto& reply : press ? obey_press(project_, *press, key) : obey_message(project_, message, key))
+        replies_.emplace_back(user, std::move(reply));
+    } catch (const std::exception& failure) {
+      // Or the same update would come again, and fail again, for a day.
+      replies_.emplace_back(user, plain_message(Error::from(failure).message_and_hint()));
+    }
   }
 
   const commands::Invocation& call_;

@@ -27,7 +27,8 @@ void Watch::ask(const engine::PermissionRequest& request) {
 std::optional<bool> Watch::decision() {
   const auto request = engine::find_permission_request(project_, task_);
   if (!request || (!request->allowed && request->expires <= sys::now())) return false;
-  return request->allowed;
+  // A user who replies to the task instead has not allowed it.
+  return request->allowed || project_.store().require_task(task_).awaiting_user ? request->allowed : false;
 }
 
 void Watch::close_request() {

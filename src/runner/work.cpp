@@ -1,8 +1,10 @@
-#include <fmt/format.h>
-
 #include <list>
 
-#include "control_room/engine/inbox.hpp"
+#include <fmt/format.h>
+
+#include "control_room/engine/callers.hpp"
+#include "control_room/engine/leases.hpp"
+#include "control_room/engine/notices.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/reports.hpp"
 #include "control_room/engine/runs.hpp"
@@ -47,7 +49,14 @@ class Runner {
       const auto version = project_.store().version();
       // Leases and the clock change without a write.
       if (!has_slot && std::exchange(seen, version) == version && Clock::now() < next_look_) continue;
-      look();
+      try {
+        look();
+      } catch (const std::exception& failure) {
+        // A full disk or a busy database may pass, and the agents that are at work must not end with us.
+        if (call_.has("--until-idle") && busy_slots() == 0) throw;
+        call_.narrate("warning: " + Error::from(failure).message_and_hint());
+        next_look_ = Clock::now() + rest;
+      }
       if (call_.has("--until-idle") && is_idle()) return finish();
     }
   }
@@ -59,7 +68,6 @@ class Runner {
 
     std::optional<TaskId> task;  // none for the bot
     sys::Child child;
-    std::string unread;
   };
 
   void look() {
@@ -84,9 +92,8 @@ class Runner {
   // Passes on what our children say, and says whether any has ended.
   bool collect() {
     return delegates_.remove_if([&](Delegate& each) {
-      each.unread += each.child.read({}).out;
-      while (const auto line = sys::take_line(each.unread))
-        call_.narrate((each.task ? each.task->text() : "telegram") + ": " + *line);
+      for (const auto& line : each.child.read_lines())
+        call_.narrate((each.task ? each.task->text() : "telegram") + ": " + line);
       const auto status = each.child.status();
       if (status && (*status != 0 || !each.task)) resting_[each.task] = Clock::now() + rest;
       return status.has_value();

@@ -21,8 +21,7 @@ Error describe(int status, const std::string& file, const std::string& cause) {
     case SQLITE_PERM:
       return {"STATE_NOT_WRITABLE", "Cannot write the database " + file + ": " + cause + ".",
               "Check its permissions and its folder's. In Codex's sandbox, run control-room as one plain "
-              "command: "
-              "no pipe, redirection, variable or cd."};
+              "command: no pipe, redirection, variable or cd."};
     case SQLITE_BUSY:
       return {"STATE_BUSY", "Another process has held the database " + file + " for a minute.",
               "Resume or end that process, then run the command again."};
@@ -37,8 +36,7 @@ Error describe(int status, const std::string& file, const std::string& cause) {
 Error damaged(const fs::path& file, const std::string& cause) {
   return {"STATE_DAMAGED", "The database " + file.string() + " is damaged: " + cause + ".",
           "It has not been changed. Restore it from a backup, or move its folder away and run `control-room "
-          "init`. "
-          "Your files, branches and worktrees are not kept in it."};
+          "init`. Your files, branches and worktrees are not kept in it."};
 }
 
 void Query::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }

@@ -75,10 +75,8 @@ std::map<TaskId, Task> load_tasks(Database& database, const Branch& checked_out)
   std::int64_t waiting = 0;
   auto rows = database.query(
       "SELECT task_number, semantic_name, thread_id, state, blocked_from_state, awaiting_user, "
-      "workspace_mode, "
-      "base_commit, approved_commit, integrated_commit, worktree_path, (SELECT base_branch FROM projects) "
-      "FROM tasks "
-      "ORDER BY queue_position IS NULL, queue_position, task_number");
+      "workspace_mode, base_commit, approved_commit, integrated_commit, worktree_path, (SELECT base_branch "
+      "FROM projects) FROM tasks ORDER BY queue_position IS NULL, queue_position, task_number");
   while (rows.next()) {
     auto task = read_task(rows, checked_out);
     if (is_active(task.state)) task.queue_position = ++position;

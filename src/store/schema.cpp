@@ -1,8 +1,8 @@
 #include "schema.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
+
+#include <fmt/format.h>
 
 #include "control_room/sys/error.hpp"
 
@@ -47,7 +47,8 @@ DROP INDEX task_ready;
 CREATE INDEX task_ready ON task(agent IS NULL, queue_position) WHERE queued_position > 0 AND waits = 0;
 CREATE TABLE stint(sequence INTEGER PRIMARY KEY, task INTEGER, stage TEXT, began INTEGER, note TEXT);
 INSERT INTO stint SELECT NULL, number, state,
-  1000 * strftime('%s', ifnull((SELECT max(created_at) FROM event WHERE event.task = number), 'now')), NULL FROM task;
+  1000 * strftime('%s', ifnull((SELECT max(created_at) FROM event WHERE event.task = number), 'now')), NULL FROM task
+  ORDER BY 4;
 )sql"};
 constexpr auto current_version = static_cast<std::int64_t>(migrations.size());
 

@@ -1,6 +1,6 @@
-// Tasks as rows. Three columns are derived, and kept current here: `waits` (a dependency is not done),
-// `title_stale` (the title may differ from the one last handed out) and `title_unsent` (from the one we last
-// sent).
+// Tasks as rows. Three columns are derived, and kept current here: `waits`
+// (a dependency is not done), `title_stale` (the title may differ from the
+// one last handed out) and `title_unsent` (from the one we last sent).
 #include <algorithm>
 
 #include "control_room/domain/titles.hpp"
@@ -13,9 +13,9 @@ namespace {
 
 constexpr std::string_view columns =
     "number, name, thread, state, prior_state, blocked_reason, awaiting_user, queue_position, "
-    "queued_position, "
-    "obstacle, isolated, has_workspace, base_commit, approved_commit, landed_commit, proposed_subject, "
-    "includes_preexisting, conflicted, duty, duty_event, interrupted, pending_brief, sent_brief, agent";
+    "queued_position, obstacle, isolated, has_workspace, base_commit, approved_commit, landed_commit, "
+    "proposed_subject, includes_preexisting, conflicted, duty, duty_event, interrupted, pending_brief, "
+    "sent_brief, agent";
 
 Task read_task(const Query& row) {
   Task task{
@@ -153,14 +153,10 @@ void Store::save(const Task& task) {
   const bool retitled = !before || title_of(*before) != title_of(task);
   database_->execute(
       "REPLACE INTO task(" + std::string(columns) +
-          ", waits, handed_title, title_stale, title_unsent) "
-          "SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, "
-          "?21, "
-          "?22, ?23, ?24, ifnull(max(waits), 0), max(handed_title), ?3 IS NOT NULL AND max(handed_title) IS "
-          "NOT "
-          "?25, "
-          "ifnull(max(title_unsent), 0) OR (?26 AND ?3 IS NOT NULL AND EXISTS(SELECT 1 FROM thread)) "
-          "FROM task WHERE number = ?1",
+          ", waits, handed_title, title_stale, title_unsent) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, "
+          "?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ifnull(max(waits), 0), "
+          "max(handed_title), ?3 IS NOT NULL AND max(handed_title) IS NOT ?25, ifnull(max(title_unsent), 0) "
+          "OR (?26 AND ?3 IS NOT NULL AND EXISTS(SELECT 1 FROM thread)) FROM task WHERE number = ?1",
       task.id.number, task.name, task.thread_id, name_of(task.state),
       task.prior_state ? name_of(*task.prior_state) : "", task.blocked_reason, task.awaiting_user,
       task.queue_position, task.queued_position, task.obstacle, task.mode == WorkspaceMode::Isolated,

@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "control_room/sys/clock.hpp"
+#include "control_room/sys/text.hpp"
 #include "spawn.hpp"
 
 namespace control_room::sys {
@@ -14,10 +15,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// It is in place before the child starts, hears the group's ID from the child itself, and then waits on a
-// pipe that only we hold. So there is no moment at which our death would leave the child running. $1 is its
-// ticks of grace.
-constexpr const char* watchdog_script = R"sh(trap '' TERM; echo; exec 2>/dev/null; read -r group || exit; read -r _
+// It is in place before the child starts, hears the group's ID from the child
+// itself, and then waits on a pipe that only we hold. So there is no moment
+// at which our death would leave the child running. $1 is its ticks of grace.
+constexpr const char* watchdog_script =
+    R"sh(trap '' TERM; echo; exec 2>/dev/null; read -r group || exit; read -r _
 [ -z "$1" ] || kill -s TERM -- "-$group"
 for _ in $1; do kill -s 0 -- "-$group" || exit; sleep 0.25; done
 kill -s KILL -- "-$group")sh";
@@ -39,9 +41,6 @@ void dismiss(const Spawned& watchdog) {
   kill(watchdog.process, SIGKILL);
   waitpid(watchdog.process, nullptr, 0);
 }
-
-// A child that has closed its output gives no sign when it ends.
-constexpr auto blind_pause = 2ms;
 
 }  // namespace
 
@@ -66,7 +65,9 @@ Child::~Child() {
 Child::Output Child::read(std::chrono::milliseconds patience) {
   Output output;
   if (status_) return output;
-  exchange(output, child_->output.is_open() ? patience : std::min(patience, blind_pause));
+  const bool is_blind = !child_->output.is_open() && !child_->errors.is_open();
+  exchange(output, within_reach(patience));
+  if (is_blind) blind_pause_ = std::min(2 * blind_pause_, 50ms);
   if (!has_exited()) return output;
 
   end_group();
@@ -74,6 +75,13 @@ Child::Output Child::read(std::chrono::milliseconds patience) {
   for (int last_rounds = 32; last_rounds > 0 && exchange(output, 0ms);) --last_rounds;
   status_ = exit_;
   return output;
+}
+
+std::vector<std::string> Child::read_lines() {
+  unfinished_line_ += read(0ms).out;
+  std::vector<std::string> lines;
+  while (auto line = take_line(unfinished_line_)) lines.push_back(std::move(*line));
+  return lines;
 }
 
 bool Child::exchange(Output& output, std::chrono::milliseconds patience) {
@@ -88,6 +96,11 @@ bool Child::exchange(Output& output, std::chrono::milliseconds patience) {
   if (waits[0].revents != 0 && !out.read_some(output.out)) out = {};
   if (waits[1].revents != 0 && !err.read_some(output.err)) err = {};
   return waits[0].revents != 0 || waits[1].revents != 0;
+}
+
+// A child that has closed both its streams gives no sign when it ends, which is most often at once.
+std::chrono::milliseconds Child::within_reach(std::chrono::milliseconds patience) const {
+  return child_->output.is_open() || child_->errors.is_open() ? patience : std::min(patience, blind_pause_);
 }
 
 bool Child::has_exited() {
@@ -109,7 +122,7 @@ void Child::end_group() {
 void Child::wait_for_any(const std::vector<const Child*>& children, std::chrono::milliseconds patience) {
   std::vector<pollfd> waits;
   for (const auto* each : children) {
-    if (!each->child_->output.is_open()) patience = std::min(patience, blind_pause);
+    patience = each->within_reach(patience);
     waits.push_back({each->child_->output.number(), POLLIN, 0});
     waits.push_back({each->child_->errors.number(), POLLIN, 0});
   }
@@ -126,14 +139,6 @@ std::optional<int> run_with_deadline(const Command& command, std::chrono::second
     if (const auto text = child.read(20ms).out; !text.empty()) on_output(text);
   }
   return child.status();
-}
-
-std::optional<std::string> take_line(std::string& text) {
-  const auto end = text.find('\n');
-  if (end == std::string::npos) return std::nullopt;
-  auto line = text.substr(0, end);
-  text.erase(0, end + 1);
-  return line;
 }
 
 }  // namespace control_room::sys

@@ -1,10 +1,10 @@
 #include "control_room/sys/clock.hpp"
 
-#include <fmt/chrono.h>
-
 #include <algorithm>
 #include <ctime>
 #include <thread>
+
+#include <fmt/chrono.h>
 
 namespace control_room::sys {
 

@@ -1,10 +1,10 @@
 #include "control_room/sys/identifiers.hpp"
 
-#include <sodium.h>
-
 #include <array>
 #include <span>
 #include <vector>
+
+#include <sodium.h>
 
 namespace control_room::sys {
 namespace {

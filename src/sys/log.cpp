@@ -1,11 +1,11 @@
 #include "control_room/sys/log.hpp"
 
+#include <memory>
+#include <mutex>
+
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
-#include <memory>
-
-#include <mutex>
 #include "control_room/sys/text.hpp"
 
 namespace control_room::sys {

@@ -7,13 +7,15 @@
 #include <mach-o/dyld.h>
 #endif
 
+#include <pwd.h>
+
 #include <array>
 #include <cerrno>
-#include <climits>
 #include <csignal>
 #include <cstdlib>
 
-#include <pwd.h>
+#include <climits>
+
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/text.hpp"

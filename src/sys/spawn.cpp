@@ -6,10 +6,10 @@
 
 #include <array>
 #include <cerrno>
+#include <charconv>
 #include <csignal>
 #include <mutex>
 
-#include <charconv>
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/text.hpp"

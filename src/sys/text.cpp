@@ -1,9 +1,9 @@
 #include "control_room/sys/text.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <utf8proc.h>
-
-#include <algorithm>
 
 namespace control_room::sys {
 namespace {
@@ -153,6 +153,19 @@ std::string without_styling(std::string_view text) {
     text.remove_prefix(end == std::string_view::npos ? 1 : end + 1);
   }
   return plain;
+}
+
+std::optional<std::string> take_line(std::string& text) {
+  const auto end = text.find('\n');
+  if (end == std::string::npos) return std::nullopt;
+  auto line = text.substr(0, end);
+  text.erase(0, end + 1);
+  return line;
+}
+
+std::string echo(std::string_view text) {
+  constexpr std::size_t longest = 200;
+  return shorten(printable(text.substr(0, 2 * longest)), longest);
 }
 
 }  // namespace control_room::sys

@@ -1,8 +1,8 @@
 #include "memory_records.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include <fmt/format.h>
 
 #include "control_room/sys/text.hpp"
 

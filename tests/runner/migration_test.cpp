@@ -72,7 +72,8 @@ TEST_CASE("A format 1 database keeps its tasks and events and documents") {
   CHECK(database.integer("PRAGMA user_version") == 2);
   CHECK(database.integer("SELECT integrity_check = 'ok' FROM pragma_integrity_check") == 1);
 
-  const auto queue = shop.ok({"queue", "--all", "--finished", "9"});
+  CHECK(shop.ok({"queue", "--all", "--finished", "9"}).at("others").size() == 3);
+  const auto queue = shop.ok({"queue", "--all"});
   CHECK(column(queue.at("others"), "state") == Words{"DONE", "CANCELED", "CANCELED"});
   CHECK(queue.at("queue").size() == 3);
   CHECK(shop.need("T0002").at("text") == "Needs a key");

@@ -120,10 +120,10 @@ TEST_CASE("The queue can leave out all but the tasks that finished last") {
     return ids_of(shop.ok({"queue", "--all", "--finished", count}).at("others"));
   };
   CHECK(others("0") == Words{"T0004"});
-  CHECK(others("2") == Words{"T0001", "T0002", "T0004"});
+  CHECK(others("2") == Words{"T0004", "T0001", "T0002"});
   shop.ok({"reopen", "T3"});
   shop.ok({"cancel", "T3"});
-  CHECK(others("1") == Words{"T0003", "T0004"});
+  CHECK(others("1") == Words{"T0004", "T0003"});
   CHECK(others("9").size() == 4);
   CHECK(shop.run({"queue", "--all", "--finished=-1"}).status != 0);
 }

@@ -48,11 +48,47 @@ TEST_CASE("A set-up that was killed runs again and a task canceled during it is 
   const bool cancels = GENERATE(false, true);
   Background again(shop, {"settle"});
   await("the second set-up", [&] { return shop.note("runs") == "once\nonce\n"; });
-  if (cancels) shop.ok({"cancel", id});
-  shop.release("setup");
+  // A cancel stops the set-up by itself.
+  cancels ? void(shop.ok({"cancel", id})) : shop.release("setup");
   CHECK(again.await_exit() == 0);
   CHECK(shop.state(id) == (cancels ? "CANCELED" : "RUNNING"));
   CHECK(shop.read(shop.worktree(id) / "made.txt") == (cancels ? "<missing>" : "made\n"));
+}
+
+TEST_CASE("Work done after a set-up was killed is not taken for its output") {
+  const Workshop shop;
+  shop.set_script("setup", "echo made >made.txt; echo 1 >>b.txt; hold setup");
+  const auto id = shop.add();
+  {
+    const Background killed(shop, {"run", id, "--isolated"});
+    shop.await_note("setup");
+  }
+  shop.await_death("setup");
+  for (const char* file : {"a.txt", "b.txt", "mine.txt"}) shop.write(shop.worktree(id) / file, "mine\n");
+  shop.release("setup");
+  CHECK(has(to_text(shop.ok({"settle"}).at("warnings")), "a.txt, mine.txt"));
+
+  CHECK(shop.ok({"approve", id, "-m", "Add my work"}).at("completions").at(0).at("files") ==
+        Json::array({"a.txt", "mine.txt"}));
+  const auto kept = text_at(shop.ok({"clean"}).at("refs").at(0), "ref");
+  CHECK(shop.git({"show", kept + ":b.txt"}) == "mine");
+}
+
+TEST_CASE("A queue edit does not wait for the set-up of another task") {
+  const Workshop shop;
+  shop.set_script("setup", "note runs once; hold setup");
+  const auto id = shop.add();
+  {
+    const Background killed(shop, {"run", id, "--isolated"});
+    shop.await_note("setup");
+  }
+  shop.await_death("setup");
+  const auto other = shop.add();
+  shop.ok({"enqueue", other});
+  CHECK(shop.state(other) == "RUNNING");
+  await("the second set-up", [&] { return shop.note("runs") == "once\nonce\n"; });
+  shop.release("setup");
+  shop.await_state(id, "RUNNING");
 }
 
 TEST_CASE("A large worktree is gone when its approval returns and is then deleted") {

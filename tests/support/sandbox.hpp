@@ -37,8 +37,8 @@ class Sandbox {
   Json ok(Words words, const From& from = {}) const;
   Json refused(Words words, const From& from = {}) const;
 
-  // These require success, and return the output without its final newline. An empty folder is the
-  // repository.
+  // These require success, and return the output without its final
+  // newline. An empty folder is the repository.
   std::string git(Words words, const fs::path& folder = {}) const;
   std::string shell(const std::string& script, const fs::path& folder = {}) const;
 

@@ -27,6 +27,9 @@ class AppServer {
   // Throws that error instead.
   Json require(const char* method, const Json& parameters);
 
+  // Interrupts `turn`, if one is given, and ends the commands that the thread has left running.
+  void stop(const std::string& thread, const std::string& turn);
+
   // The rest is for a private child. On the shared server, an answer of ours would be taken for the user's.
 
   // The next notification or request; null if none comes in time.

@@ -1,11 +1,11 @@
 // A task's card: its goal, what to read first, where it may change files, and when it is done.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <array>
 #include "control_room/domain/notes.hpp"
 
 namespace control_room {

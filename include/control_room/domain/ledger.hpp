@@ -1,6 +1,6 @@
-// One change to the project, in the making. A ledger reads only the tasks that the rules touch, so an event
-// costs the same among ten tasks as among ten thousand, and it writes nothing: dropping it rejects the
-// change.
+// One change to the project, in the making. A ledger reads only the tasks
+// that the rules touch, so an event costs the same among ten tasks as among
+// ten thousand, and it writes nothing: dropping it rejects the change.
 #pragma once
 
 #include <map>

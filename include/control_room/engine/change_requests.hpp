@@ -1,5 +1,5 @@
-// What the user has asked a task to change. Each text stays open, and in the task's context, until the next
-// review.
+// What the user has asked a task to change. Each text stays open, and in
+// the task's context, until the next review.
 #pragma once
 
 #include "control_room/engine/project.hpp"

@@ -24,8 +24,8 @@ std::vector<Document> list_documents(Project& project);
 std::string require_document_path(Project& project, const std::string& given);
 // Its first heading, or else its file's name.
 std::string name_after_document(const fs::path& file);
-// An uncommitted document is in no commit to compare with, so a landing notes how it read. Call inside a
-// transaction.
+// An uncommitted document is in no commit to compare with, so a landing
+// notes how it read. Call inside a transaction.
 void note_documents_at_landing(Project& project, TaskId task);
 void link_document(Project& project, const std::string& path, TaskId task);
 void confirm_document(Project& project, const std::string& path);

@@ -1,5 +1,5 @@
-// Agent tasks that are added and enqueued by the clock. Firing one, and noting that it fired, is one
-// transaction.
+// Agent tasks that are added and enqueued by the clock. Firing one, and
+// noting that it fired, is one transaction.
 #pragma once
 
 #include "control_room/domain/cadence.hpp"

@@ -28,8 +28,8 @@ fs::path worktree_folder(const fs::path& project_root, TaskId task);
 
 // State is found by the repository's path, so the repository also remembers the path that it had.
 void remember_root(const git::Checkout& primary);
-// The path that still has this repository's state, if it has been moved. A copy has none: the original keeps
-// it.
+// The path that still has this repository's state, if it has been moved.
+// A copy has none: the original keeps it.
 std::optional<fs::path> find_former_root(const Site& site);
 
 }  // namespace control_room::engine

@@ -11,6 +11,8 @@ namespace control_room::engine {
 // The keys that a review adds to the packet, and `versions`, by which the next review sees what has changed.
 Json describe_reviewed_files(Project& project, const Task& task, bool includes_preexisting);
 
+// Refuses a stale approval before it is recorded, so that its task stays as it is. The landing checks again.
+void refuse_if_stale(Project& project, const Task& task, const Event& approval);
 // Refuses a workspace that is on a foreign branch, or half way through a Git command.
 void require_steady(Project& project, const Task& task);
 

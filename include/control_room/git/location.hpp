@@ -37,5 +37,6 @@ std::optional<std::string> find_operation_in_progress(const Checkout& checkout);
 
 // Where ControlRoom keeps its lock, scratch files and leftovers.
 fs::path own_folder(const Checkout& primary);
+inline fs::path trash_folder(const Checkout& primary) { return own_folder(primary) / "trash"; }
 
 }  // namespace control_room::git

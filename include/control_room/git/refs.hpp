@@ -42,8 +42,8 @@ struct LoggedUpdate {
   std::string reason;
 };
 
-// Newest first. The reflog is written before the ref, so a killed update leaves an entry that never took
-// effect.
+// Newest first. The reflog is written before the ref, so a killed update
+// leaves an entry that never took effect.
 std::vector<LoggedUpdate> read_reflog(Repository& repository, const std::string& name);
 // The latest commit that `branch` has ever been on and that `commit` contains; empty if its reflog has none.
 ObjectId find_former_tip(Repository& repository, const Branch& branch, const ObjectId& commit);

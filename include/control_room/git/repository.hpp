@@ -43,9 +43,9 @@ class Repository {
   // A name for a temporary file.
   fs::path scratch_file();
 
-  // Neither git nor libgit2 waits for the disk by default, and doing so file by file would treble an
-  // approval's time. So writers note what they wrote, and it is flushed at once before anything comes to
-  // depend on it.
+  // Neither git nor libgit2 waits for the disk by default, and doing so
+  // file by file would treble an approval's time. So writers note what they
+  // wrote, and it is flushed at once before anything comes to depend on it.
   void note_object(const ObjectId& id);
   void note_file(const fs::path& file);
   void flush_objects();

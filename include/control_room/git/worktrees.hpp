@@ -15,8 +15,8 @@ void add_throwaway_worktree(Repository& repository, const fs::path& folder, cons
 // rename, so a crash never leaves what looks like a worktree with files deleted.
 void remove_worktree(Repository& repository, const fs::path& folder);
 
-// Links `folder` and the repository to each other again, after a move or the loss of either link. No working
-// file changes.
+// Links `folder` and the repository to each other again, after a move or
+// the loss of either link. No working file changes.
 void repair_worktree(Repository& repository, const fs::path& folder, const Branch& branch);
 
 }  // namespace control_room::git

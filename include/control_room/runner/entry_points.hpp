@@ -1,8 +1,8 @@
 // Working the queue with nobody watching. None of these approves anything of its own accord.
 //
-// `work` only decides who starts. It gives each task to an `attend` process, which holds the task's lease and
-// runs its agent. Each process ends with its parent, and keeps what it knows in the database, so any of them
-// may be killed.
+// `work` only decides who starts. It gives each task to an `attend` process,
+// which holds the task's lease and runs its agent. Each process ends with its
+// parent, and keeps what it knows in the database, so any of them may be killed.
 #pragma once
 
 #include "control_room/commands/table.hpp"

@@ -33,6 +33,8 @@ class Child {
 
   // Returns as soon as it prints or ends, or when `patience` has run out.
   Output read(std::chrono::milliseconds patience);
+  // The whole lines that it has printed since the last call, without waiting.
+  std::vector<std::string> read_lines();
   // Known once it has ended and all that it printed has been read.
   [[nodiscard]] std::optional<int> status() const { return status_; }
 
@@ -41,6 +43,7 @@ class Child {
 
  private:
   bool exchange(Output& output, std::chrono::milliseconds patience);
+  [[nodiscard]] std::chrono::milliseconds within_reach(std::chrono::milliseconds patience) const;
   bool has_exited();
   void end_group();
 
@@ -48,18 +51,17 @@ class Child {
   std::unique_ptr<Spawned> child_;
   bool has_grace_;
   std::string unwritten_;
+  std::string unfinished_line_;
   bool closing_ = false;
+  std::chrono::milliseconds blind_pause_{1};
   std::optional<int> exit_;
   std::optional<int> status_;
 };
 
-// Returns its status; nothing if time ran out, or it stopped being wanted. Both its streams go to `on_output`
-// as they arrive.
+// Returns its status; nothing if time ran out, or it stopped being
+// wanted. Both its streams go to `on_output` as they arrive.
 std::optional<int> run_with_deadline(const Command& command, std::chrono::seconds limit,
                                      const std::function<void(std::string_view)>& on_output,
                                      const std::function<bool()>& is_wanted = {});
-
-// Removes the first whole line from `text`, and returns it without its newline.
-std::optional<std::string> take_line(std::string& text);
 
 }  // namespace control_room::sys

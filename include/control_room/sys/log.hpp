@@ -9,8 +9,8 @@ namespace control_room::sys {
 void enable_diagnostics();
 void diagnose(std::string_view topic, std::string_view detail);
 
-// What this process is doing, as "landing T0003", for a front end to show if it takes long. Any thread may
-// ask.
+// What this process is doing, as "landing T0003", for a front end to
+// show if it takes long. Any thread may ask.
 void note_activity(std::string_view activity);
 std::string current_activity();
 

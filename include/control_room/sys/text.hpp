@@ -27,9 +27,13 @@ std::string_view trim(std::string_view text);
 std::string ascii_lower(std::string_view text);
 // A final separator ends the last field; it does not start another.
 std::vector<std::string_view> split(std::string_view text, char separator);
+// Removes the first whole line from `text`, and returns it without its newline.
+std::optional<std::string> take_line(std::string& text);
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 // Cut between characters, with "..." if anything was cut.
 std::string shorten(std::string text, std::size_t most_bytes);
+// What a user typed, fit to repeat in a message.
+std::string echo(std::string_view text);
 // The end of `text`, cut between characters.
 std::string tail(std::string_view text, std::size_t most_bytes);
 // "a, b, c and 7 more"

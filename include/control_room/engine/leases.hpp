@@ -1,0 +1,21 @@
+// Locks for long work on one task. Each dies with its holder, and taking
+// it ends whatever a killed holder left running.
+#pragma once
+
+#include "control_room/engine/project.hpp"
+#include "control_room/sys/lock.hpp"
+
+namespace control_room::engine {
+
+enum class Lease { Agent, Setup };
+
+std::optional<sys::FileLock> try_lease(Project& project, TaskId task, Lease lease = Lease::Agent);
+bool is_leased(Project& project, TaskId task, Lease lease = Lease::Agent);
+// A lease is also held between an agent's turns.
+bool is_agent_alive(Project& project, TaskId task);
+
+// Some living `work` holds this, so that others can tell that there is one.
+std::optional<sys::FileLock> try_runner_lock(Project& project);
+bool has_runner(Project& project);
+
+}  // namespace control_room::engine

@@ -1,0 +1,37 @@
+#include "control_room/engine/leases.hpp"
+
+namespace control_room::engine {
+namespace {
+
+// Long enough to outlast someone who is only looking at the lock.
+constexpr std::chrono::milliseconds patience{100};
+
+fs::path lease_file(const Project& project, TaskId task, Lease lease) {
+  return project.state_folder() / "leases" / (task.text() + (lease == Lease::Setup ? "-setup" : ""));
+}
+
+fs::path runner_lock_file(const Project& project) { return project.state_folder() / "work.lock"; }
+
+}  // namespace
+
+std::optional<sys::FileLock> try_lease(Project& project, TaskId task, Lease lease) {
+  const auto file = lease_file(project, task, lease);
+  sys::create_private_folders(file.parent_path());
+  return sys::FileLock::acquire(file, patience);
+}
+
+bool is_leased(Project& project, TaskId task, Lease lease) {
+  return sys::FileLock::is_held(lease_file(project, task, lease));
+}
+
+bool is_agent_alive(Project& project, TaskId task) {
+  return sys::FileLock::has_children(lease_file(project, task, Lease::Agent));
+}
+
+std::optional<sys::FileLock> try_runner_lock(Project& project) {
+  return sys::FileLock::acquire(runner_lock_file(project), {});
+}
+
+bool has_runner(Project& project) { return sys::FileLock::is_held(runner_lock_file(project)); }
+
+}  // namespace control_room::engine
