@@ -42,7 +42,7 @@ function(find_c_library module version header call)
   endif()
 endfunction()
 
-# ControlRoom never uses the network, yet libgit2 loads TLS certificates on start (3 ms) and pulls in
+# ControlRoom never fetches or pushes, yet libgit2 loads TLS certificates on start (3 ms) and pulls in
 # Kerberos. Its network entry points are bound to a function that does nothing (src/git/libgit2.cpp).
 set(offline "")
 foreach(symbol git_mbedtls_stream_global_init git_openssl_stream_global_init git_transport_ssh_global_init
@@ -56,8 +56,12 @@ find_c_library(libsodium 1.0 sodium.h "randombytes_random()")
 find_c_library(libutf8proc 2.5 utf8proc.h "utf8proc_version()")
 
 add_library(external::runtime INTERFACE IMPORTED)
+include(CheckLinkerFlag)
+check_linker_flag(CXX -Wl,--gc-sections LINKER_DROPS_UNUSED)
+if(LINKER_DROPS_UNUSED)
+  target_link_options(external::runtime INTERFACE -Wl,--gc-sections)
+endif()
 if(CONTROL_ROOM_PREFER_STATIC)
-  include(CheckLinkerFlag)
   check_linker_flag(CXX "-static-libstdc++;-static-libgcc" STATIC_RUNTIME_LINKS)
   # A shared fmt or spdlog is never linked, so no C++ object crosses into another runtime.
   if(STATIC_RUNTIME_LINKS)

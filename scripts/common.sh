@@ -41,6 +41,16 @@ install_packages() {
   fi
 }
 
+install_node_packages() {
+  command -v npm >/dev/null || install_packages npm:node
+  (cd "$1" && npm install --silent --no-audit --no-fund --no-package-lock --prefer-offline)
+}
+
+install_browser() {
+  command -v chromium >/dev/null || install_packages chromium: fonts-dejavu-core:
+  install_node_packages "$root"
+}
+
 # build PRESET [CMake options...]
 build() {
   local preset=$1

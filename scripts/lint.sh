@@ -6,13 +6,12 @@ source "$(dirname "$0")/common.sh"
 install_packages "${build_packages[@]}" catch2:catch2 clang-format:clang-format clang-tidy:llvm \
   shellcheck:shellcheck flake8:flake8 mypy:mypy
 cd "$root"
-command -v npm >/dev/null || install_packages npm:node
-npm install --silent --no-audit --no-fund --no-package-lock --prefer-offline
+install_node_packages "$root"
 cmake --preset release -DBUILD_TESTING=ON >/dev/null
 
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 files '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
-files '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck --external-sources
 files '*.py' | xargs -0 flake8 --max-line-length 120
 files 'scripts/*.py' | xargs -0 mypy --strict --cache-dir build/mypy
 files '*.js' | xargs -0 node_modules/.bin/eslint --max-warnings 0

@@ -11,18 +11,13 @@ install_packages "${build_packages[@]}" "${test_packages[@]}" catch2:catch2 \
 
 # Without Codex its tests are skipped, visibly; in CI they fail instead.
 install_codex() {
-  command -v npm >/dev/null || install_packages npm:node
   mkdir -p "$root/build/codex"
   cp "$root/tests/codex/package.json" "$root/build/codex"
-  (cd "$root/build/codex" && npm install --silent --no-audit --no-fund --no-package-lock --prefer-offline)
+  install_node_packages "$root/build/codex"
 }
 install_codex || echo "Codex could not be installed." >&2
 
 # The same goes for the board's tests, without a browser.
-install_browser() {
-  command -v chromium >/dev/null || install_packages chromium: fonts-dejavu-core:
-  (cd "$root" && npm install --silent --no-audit --no-fund --no-package-lock --prefer-offline)
-}
 install_browser || echo "Chromium or Playwright could not be installed." >&2
 
 build "$preset" -DBUILD_TESTING=ON -DCONTROL_ROOM_WARNINGS_AS_ERRORS="${CI:-OFF}"

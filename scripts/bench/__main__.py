@@ -12,7 +12,7 @@ import tour
 
 PARTS = {"startup": targets.startup, "hooks": targets.hooks, "knowledge": targets.knowledge,
          "approval": targets.approval, "scale": targets.scale, "commands": tour.everything, "growth": growth.growth,
-         "runner": services.runner}
+         "runner": services.runner, "board": services.board}
 
 with tempfile.TemporaryDirectory() as name:
     scratch = Path(name).resolve()

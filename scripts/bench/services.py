@@ -12,6 +12,8 @@ from typing import Any
 from projects import make_project
 from timing import BINARY, Command, ask, cpu_percent, elapsed, heading, run
 
+SOURCE = Path(__file__).resolve().parents[2]
+
 
 class Board:
     def __enter__(self) -> "Board":
@@ -69,3 +71,10 @@ def runner(scratch: Path) -> None:
             time.sleep(0.5)
             print(f"| idle, of one core | {cpu_percent(idle.pid, 5):.2f}% |", flush=True)
             idle.terminate()
+
+
+def board(_scratch: Path) -> None:
+    """The page's figures come from a browser, which its own tests know how to drive."""
+    print(flush=True)
+    subprocess.run(["node", str(SOURCE / "tests/board/measure.js"), BINARY, "1000", "10000"],
+                   check=True)

@@ -117,6 +117,10 @@ void Repository::flush() {
 fs::path Repository::scratch_file() { return scratch_.path() / std::to_string(++scratch_count_); }
 
 sys::Finished Repository::try_git(const Checkout& checkout, Call call) const {
+  // What is stored only for a look is deleted a moment later, and compressing it would be most of the cost.
+  if (is_for_looking())
+    call.settings.insert(call.settings.end(),
+                         {"core.looseCompression=0", "pack.compression=0", "core.fsync=none"});
   std::vector<std::string> arguments{"git"};
   for (auto& setting : call.settings) arguments.insert(arguments.end(), {"-c", std::move(setting)});
   arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());

@@ -66,3 +66,29 @@ class Permissions(UnattendedCase):
         self.wait_for_need(task_id, "review")
         self.assertEqual(list(self.lab.home.glob("ran-*")), [])
         self.assert_refused(late, "STALE_REQUEST")
+
+    def test_a_reply_declines_a_request_and_reaches_the_agent(self):
+        touched = self.lab.home / "touched"
+
+        def ask(_request):
+            yield shell(f"touch {touched}", **OUTSIDE_SANDBOX)
+
+        task_id, _ = self.add("Alpha", ask, None)
+        self.start_runner("--until-idle")
+        self.wait_for_need(task_id, "permission")
+        self.lab.control_room("rework", task_id, "--summary", "Do without it")
+        self.wait_for_need(task_id, "review")
+        self.assertFalse(touched.exists())
+        self.assertIn("Turn 2", self.lab.run("control-room", "log", task_id, "--output"))
+
+    def test_a_question_outlives_a_request(self):
+        def ask(_request):
+            yield shell("control-room ask --question 'Tabs or spaces?'")
+            yield add_file(self.lab.home / "outside.txt")
+
+        task_id, _ = self.add("Alpha", ask)
+        runner = self.start_runner("--until-idle")
+        self.permit(task_id)
+        self.assertEqual(runner.wait(), 0)
+        self.assertEqual(self.wait_for_need(task_id, "answer")["text"], "Tabs or spaces?")
+        self.assertNotIn("written by the model", self.lab.run("control-room", "log", task_id, "--json"))

@@ -159,4 +159,16 @@ TEST_CASE("An approval that names a tree lands that tree or nothing") {
   CHECK(shop.on_main("turn") == "2\n");
 }
 
+TEST_CASE("An approval whose tree goes stale after it is recorded returns") {
+  const Workshop shop;
+  const auto id = shop.start_isolated();
+  shop.write(shop.worktree(id) / "new.txt", "shown\n");
+  shop.ok({"request-approve", id, "--tree", text_at(shop.ok({"diff", id}), "tree"), "-m", "Add a file",
+           "--event-key", "key", "--user-request-id", "request"});
+  shop.write(shop.worktree(id) / "new.txt", "never shown\n");
+  CHECK(error_code(shop.ok({"settle"}).at("completions").at(0)) == "STALE_APPROVAL");
+  CHECK(shop.state(id) == "RUNNING");
+  CHECK(shop.on_main("new.txt") == "<missing>");
+}
+
 }  // namespace control_room::test

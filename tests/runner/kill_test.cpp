@@ -133,4 +133,15 @@ TEST_CASE("A kill during the set-up of a worktree does not leave the agent witho
   CHECK(shop.state(id) == "REVIEW");
 }
 
+TEST_CASE("A runner goes on after its binary has been replaced") {
+  const Workshop shop;
+  const auto binary = shop.root / "control-room";
+  fs::copy_file(CONTROL_ROOM_BINARY, binary);
+  const sys::Child runner(shop.command({binary.string(), "work"}), {});
+  await("the runner", [&] { return shop.ok({"status"}).at("working") == true; });
+  fs::copy_file(CONTROL_ROOM_BINARY, shop.root / "newer");
+  fs::rename(shop.root / "newer", binary);
+  shop.await_state(shop.enqueue("later", "touch made"), "REVIEW");
+}
+
 }  // namespace control_room::test
