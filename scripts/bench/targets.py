@@ -53,10 +53,11 @@ def startup(scratch: Path) -> None:
 def approval_of(scratch: Path, file_count: int, rounds: int) -> None:
     files = make_project(scratch / f"approval-{file_count}", file_count)
     chooser = random.Random(file_count)
+    root = Path.cwd()
 
-    def edit() -> None:
+    def edit(workspace: Path = root) -> None:
         for file in chooser.sample(files, 10):
-            file.write_text(f"{next(keys)}\n" * 60)
+            (workspace / file.relative_to(root)).write_text(f"{next(keys)}\n" * 60)
 
     def ours() -> float:
         task = new_task()
@@ -79,7 +80,23 @@ def approval_of(scratch: Path, file_count: int, rounds: int) -> None:
         os.sync()
         return elapsed([GIT, "worktree", "add", f".control-room/plain/{next(keys)}"])
 
+    def ours_apart() -> float:
+        task = new_task()
+        edit(Path(ask("run", task, "--isolated")["task"]["worktreePath"]))
+        os.sync()
+        return elapsed([BINARY, "approve", task, "-m", "Edit ten files"])
+
+    def plain_apart() -> float:
+        folder = ".control-room/plain/topic"
+        run(GIT, "worktree", "add", folder)
+        edit(root / folder)
+        os.sync()
+        return elapsed([GIT, "-C", folder, "add", "--all"], [GIT, "-C", folder, "commit", "-m", "Edit ten files"],
+                       [GIT, "merge", "--ff-only", "topic"], [GIT, "worktree", "remove", folder],
+                       [GIT, "branch", "-d", "topic"])
+
     row(f"approve 10 changed files of {file_count:,}", *medians(rounds, ours, plain))
+    row("the same from a worktree", *medians(rounds // 3, ours_apart, plain_apart))
     row(f"start an isolated task, {file_count:,} files", *medians(rounds // 3, our_worktree, plain_worktree))
 
 

@@ -178,9 +178,11 @@ def everything(scratch: Path) -> None:
         raise SystemExit(f"The tour leaves out {', '.join(sorted(missing))}.")
 
     # Those that cost next to nothing at both sizes share a row.
-    quick = [name for name in small if max(small[name], large[name]) < 4 and "floor" not in name]
+    quick = [name for name in small if max(small[name], large[name]) < 10 and "floor" not in name]
     heading("Every command", "Small", "Large")
-    for name in small:
+    for name in sorted(small, key=lambda name: ("floor" not in name, -large[name])):
         if name not in quick:
             print(f"| {name} | {small[name]:.1f} ms | {large[name]:.1f} ms |")
-    print(f"\nUnder 4 ms at both sizes: {', '.join(quick)}.", flush=True)
+    slowest = max(small[name] for name in quick)
+    print(f"\nUnder 10 ms at both sizes, and at most {slowest:.1f} ms when small: {', '.join(quick)}.",
+          flush=True)

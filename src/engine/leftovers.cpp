@@ -59,9 +59,9 @@ fs::path leftovers_folder(const Job& job) {
          fmt::format("{}-{}", job.task.id.text(), job.task.duty_event);
 }
 
-void set_aside_leftovers(Job& job, const git::Checkout& worktree) {
+void set_aside_leftovers(Job& job, const git::Checkout& worktree, const git::Status& with_ignored) {
   const auto caches = load_cache_names(job.project);
-  const auto unwatched = git::list_unwatched(job.repository, worktree);
+  const auto unwatched = git::list_unwatched(job.repository, worktree, with_ignored);
   for (const auto& path : git::list_populated_submodules(job.repository, worktree))
     set_aside_submodule(job, worktree, path);
   for (const auto& path : unwatched) {

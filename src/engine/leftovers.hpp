@@ -2,11 +2,12 @@
 // to a folder under .git/control-room/leftovers.
 #pragma once
 
+#include "control_room/git/scan.hpp"
 #include "job.hpp"
 
 namespace control_room::engine {
 
-void set_aside_leftovers(Job& job, const git::Checkout& worktree);
+void set_aside_leftovers(Job& job, const git::Checkout& worktree, const git::Status& with_ignored);
 // A worktree's submodules keep their commits in the repository's record
 // of it, which outlives a deleted folder.
 void set_aside_submodule_history(Job& job);

@@ -57,12 +57,12 @@ void conclude_removed(Job& job) {
 }
 
 // Null if nothing there would be missed.
-const char* find_reason_to_keep(Job& job, const git::Checkout& worktree) {
+const char* find_reason_to_keep(Job& job, const git::Checkout& worktree, const git::Status& status) {
   const auto head = git::find_head_branch(worktree);
   if (git::find_operation_in_progress(worktree) || !head || sys::is_present(worktree.git_dir / "locked"))
     return dirty;
   git::require_index_free(worktree);
-  const auto snapshot = take_snapshot(job.repository, worktree, job.record, UserChanges::LeaveOut);
+  const auto snapshot = take_snapshot(job.repository, worktree, job.record, UserChanges::LeaveOut, status);
   const bool clean = snapshot.own.empty() && snapshot.scan.staged.empty() && snapshot.left_out.empty() &&
                      snapshot.scan.unmerged.empty() && snapshot.own_repositories.empty() &&
                      snapshot.own_edited_submodules.empty();
@@ -74,10 +74,14 @@ void release_worktree(Job& job) {
   const auto folder = job.project.worktree_of(job.task.id);
   if (sys::is_present(folder)) {
     const auto worktree = git::find_worktree(job.project.primary(), folder);
-    if (!worktree) job.warn(folder.string() + " is no longer this task's worktree, so it is left as it is.");
-    if (const char* reason = worktree ? find_reason_to_keep(job, *worktree) : dirty)
+    if (!worktree) {
+      job.warn(folder.string() + " is no longer this task's worktree, so it is left as it is.");
+      return conclude_preserved(job, dirty);
+    }
+    const auto status = git::read_status(job.repository, *worktree, git::Ignored::List);
+    if (const char* reason = find_reason_to_keep(job, *worktree, status))
       return conclude_preserved(job, reason);
-    set_aside_leftovers(job, *worktree);
+    set_aside_leftovers(job, *worktree, status);
   }
   set_aside_submodule_history(job);
   git::remove_worktree(job.repository, folder);

@@ -171,10 +171,10 @@ std::vector<std::string> list_unmerged(Repository& repository, const Checkout& c
   return paths;
 }
 
-std::vector<std::string> list_unwatched(Repository& repository, const Checkout& checkout) {
+std::vector<std::string> list_unwatched(Repository& repository, const Checkout& checkout,
+                                        const Status& with_ignored) {
   std::vector<std::string> paths;
-  const auto records = read_status(repository, checkout, Ignored::List).records;
-  for (const auto record : sys::split(records, '\0')) {
+  for (const auto record : sys::split(with_ignored.records, '\0')) {
     if (record.starts_with("! ") || (record.starts_with("? ") && is_ours(record.substr(2)))) {
       paths.emplace_back(words_and_path(record, 1).back());
     }

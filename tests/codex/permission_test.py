@@ -88,6 +88,7 @@ class Permissions(UnattendedCase):
 
         task_id, _ = self.add("Alpha", ask)
         runner = self.start_runner("--until-idle")
+        wait_until("the request", lambda: "asks for permission" in self.runner_output.read_text())
         self.permit(task_id)
         self.assertEqual(runner.wait(), 0)
         self.assertEqual(self.wait_for_need(task_id, "answer")["text"], "Tabs or spaces?")

@@ -46,7 +46,8 @@ std::vector<std::string> list_unmerged(Repository& repository, const Checkout& c
 
 // Files and folders on disk that a scan passes over: the ignored ones, and those whose edits the index has
 // been told to overlook.
-std::vector<std::string> list_unwatched(Repository& repository, const Checkout& checkout);
+std::vector<std::string> list_unwatched(Repository& repository, const Checkout& checkout,
+                                        const Status& with_ignored);
 // The submodules in `changes` that are new, and that the .gitmodules of `tree` does not name.
 std::vector<std::string> list_unregistered_submodules(Repository& repository,
                                                       const std::vector<Change>& changes,
