@@ -19,5 +19,5 @@ node_modules/.bin/tsc
 # A service worker has other globals than a page, and one project cannot have both.
 node_modules/.bin/tsc --ignoreConfig --allowJs --checkJs --noEmit --strict --lib es2023,webworker src/board/page/worker.js
 files '*.cpp' | xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build/release --quiet 2>&1 |
-  { grep -v 'warnings generated' || true; }
+  { grep --line-buffered -v 'warnings generated' || true; }
 echo "Lint is clean."

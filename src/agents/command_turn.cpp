@@ -25,9 +25,10 @@ std::optional<std::string> run_command(const std::string& command, const Assignm
     if (!supervisor.may_go_on()) return std::nullopt;
     const auto output = agent.read(std::chrono::milliseconds(100));
     if (output.out.empty() && output.err.empty()) continue;
-    supervisor.log(output.out + output.err);
-    report = sys::tail(report + output.out, report_bytes);
-    last_words = sys::tail(last_words + output.out + output.err, complaint_bytes);
+    const auto both = output.out + output.err;
+    supervisor.log(both);
+    report = sys::tail(report.append(output.out), report_bytes);
+    last_words = sys::tail(last_words.append(both), complaint_bytes);
   }
   if (agent.status() == 0) return report;
   throw Error("AGENT_FAILED",

@@ -54,6 +54,14 @@ std::string require_text(const commands::Command& command, const std::string& ke
   return text;
 }
 
+// A query spells it as text, or with no value at all.
+bool require_flag(const commands::Command& command, const std::string& key, const Json& value) {
+  const auto text = value.is_string() ? value.get<std::string>() : to_text(value);
+  if (text == "false" || text == "0") return false;
+  if (text == "true" || text == "1" || text.empty()) return true;
+  throw misuse(command, key, "must be true or false");
+}
+
 }  // namespace
 
 Json parse_query(std::string_view query) {
@@ -74,11 +82,7 @@ std::vector<std::string> to_words(const commands::Command& command, const Json& 
     const auto& option = require_option(command, key);
     if (value.is_null()) continue;
     if (option.value.empty()) {
-      if (value == true || value == "true" || value == "1" || value == "") {
-        words.emplace_back(option.name);
-      } else if (value != false && value != "false" && value != "0") {
-        throw misuse(command, key, "must be true or false");
-      }
+      if (require_flag(command, key, value)) words.emplace_back(option.name);
     } else if (option.is_argument()) {
       arguments[&option] = require_text(command, key, value);
     } else {

@@ -66,13 +66,13 @@ std::optional<BotAnswer> BotApi::Call::wait(std::chrono::milliseconds patience) 
 
   const auto body = Json::parse(output_.out, nullptr, false);
   if (member(body, "ok") == true) return BotAnswer{member(body, "result")};
-  const auto& code = member(body, "error_code");
+  const auto code = to_text(member(body, "error_code"));
   const auto& pause = member(member(body, "parameters"), "retry_after");
   auto problem = text_at(body, "description") + std::string(sys::trim(output_.err));
   return BotAnswer{
       .problem =
           problem.empty() ? "Its answer was not the Bot API's." : api_.without_token(std::move(problem)),
-      .is_final = code == 400 || code == 403,
+      .is_final = code == "400" || code == "403",
       .retry_after = std::chrono::seconds(pause.is_number_integer() ? pause.get<std::int64_t>() : 0)};
 }
 

@@ -33,9 +33,8 @@ class Runner {
         told_(project_.store().stints().last_sequence()) {}
 
   std::optional<Error> run() {
-    engine::settle(
-        project_,
-        {.stage = engine::Stage::Requests});  // a killed runner may have left a schedule's task unqueued
+    // A killed runner may have left a schedule's task unqueued.
+    engine::settle(project_, {.stage = engine::Stage::Requests});
     const bool has_users = project_.store().load_settings().contains("telegram.users");
     if (has_users != engine::find_secret(engine::telegram_token_variable).has_value())
       call_.narrate(std::string("The Telegram bot is off: ") +
@@ -143,7 +142,7 @@ class Runner {
 
   bool is_idle() {
     if (busy_slots() > 0) return false;
-    // A killed runner's lease outlives it by a moment, and the courier takes one to start on a landing.
+    // A killed runner's lease outlives it by a moment, and the courier needs a moment to begin a landing.
     const auto engaged = project_.store().load_engaged_tasks();
     const bool is_landing =
         std::any_of(engaged.begin(), engaged.end(), [](const Task& task) { return task.duty == Duty::Land; });
