@@ -44,5 +44,5 @@ endfunction()
 add_outside_suite("codex: the real client against a scripted model" python3 codex/run.py
                   ${PROJECT_SOURCE_DIR}/build/codex/node_modules/.bin/codex)
 add_outside_suite("board: the page in Chromium, and its API" "node;--test-reporter=spec" board/run.js)
-add_outside_suite("telegram: the bot against a stand-in" python3 telegram/run.py)
-add_outside_suite("manual: examples, schemas, completion and the man page" python3 manual/run.py)
+add_outside_suite("telegram: the bot against a stand-in" python3 run_suite.py telegram)
+add_outside_suite("manual: examples, schemas, completion and the man page" python3 run_suite.py manual)

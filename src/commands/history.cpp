@@ -52,14 +52,15 @@ Json describe_output(Project& project, TaskId task) {
   return {{"taskId", task.text()}, {"logs", std::move(logs)}};
 }
 
-// A task's ends when the task does; the whole project's never.
+// Following a task ends when it has finished and given up its workspace. Following the project never does.
 void follow(Project& project, store::LogFilter filter, const Invocation& call) {
   sys::LogReader agent(filter.task ? engine::agent_log_file(project, *filter.task) : fs::path());
   for (bool last_round = false; !last_round;) {
     const auto version = project.store().version();
     if (filter.task) {
-      const auto state = project.store().require_task(*filter.task).state;
-      last_round = state == TaskState::Done || state == TaskState::Canceled;
+      const auto task = project.store().require_task(*filter.task);
+      last_round =
+          (task.state == TaskState::Done || task.state == TaskState::Canceled) && task.duty == Duty::None;
     }
     auto entries = project.store().events().load_page(filter);
     // A request is told once it has its result.

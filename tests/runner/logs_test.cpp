@@ -68,11 +68,8 @@ TEST_CASE("Following a task shows its agent live and ends when the task lands") 
   }
   CHECK(output == text_at(shop.ok({"log", id, "--output"}).at("logs").at(0), "text"));
   CHECK(has(output, "Early words\nLate words\n"));
-  // The release of its worktree may come after the end.
-  auto kinds = column(events, "kind");
-  std::erase(kinds, "RELEASED");
-  CHECK(kinds == Words{"REGISTERED", "ENQUEUE_REQUESTED", "STARTED", "REVIEW_REQUESTED", "APPROVAL_REQUESTED",
-                       "LANDED"});
+  CHECK(column(events, "kind") == Words{"REGISTERED", "ENQUEUE_REQUESTED", "STARTED", "REVIEW_REQUESTED",
+                                        "APPROVAL_REQUESTED", "LANDED", "WORKSPACE_RELEASED"});
 }
 
 TEST_CASE("Following the whole project shows the new entries of one kind") {

@@ -2,6 +2,20 @@
 #include "workshop.hpp"
 
 namespace control_room::test {
+namespace {
+
+// Returns the task. Its set-up must `hold setup`.
+std::string kill_during_setup(const Workshop& shop) {
+  auto id = shop.add();
+  {
+    const Background killed(shop, {"run", id, "--isolated"});
+    shop.await_note("setup");
+  }
+  shop.await_death("setup");
+  return id;
+}
+
+}  // namespace
 
 TEST_CASE("Other tasks start and land while one worktree is being set up") {
   const Workshop shop;
@@ -39,12 +53,7 @@ TEST_CASE("The worktrees of agents are set up side by side") {
 TEST_CASE("A set-up that was killed runs again and a task canceled during it is released") {
   const Workshop shop;
   shop.set_script("setup", "note runs once; hold setup; echo made >made.txt");
-  const auto id = shop.add();
-  {
-    const Background killed(shop, {"run", id, "--isolated"});
-    shop.await_note("setup");
-  }
-  shop.await_death("setup");
+  const auto id = kill_during_setup(shop);
   const bool cancels = GENERATE(false, true);
   Background again(shop, {"settle"});
   await("the second set-up", [&] { return shop.note("runs") == "once\nonce\n"; });
@@ -58,12 +67,7 @@ TEST_CASE("A set-up that was killed runs again and a task canceled during it is 
 TEST_CASE("Work done after a set-up was killed is not taken for its output") {
   const Workshop shop;
   shop.set_script("setup", "echo made >made.txt; echo 1 >>b.txt; hold setup");
-  const auto id = shop.add();
-  {
-    const Background killed(shop, {"run", id, "--isolated"});
-    shop.await_note("setup");
-  }
-  shop.await_death("setup");
+  const auto id = kill_during_setup(shop);
   for (const char* file : {"a.txt", "b.txt", "mine.txt"}) shop.write(shop.worktree(id) / file, "mine\n");
   shop.release("setup");
   CHECK(has(to_text(shop.ok({"settle"}).at("warnings")), "a.txt, mine.txt"));
@@ -77,12 +81,7 @@ TEST_CASE("Work done after a set-up was killed is not taken for its output") {
 TEST_CASE("A queue edit does not wait for the set-up of another task") {
   const Workshop shop;
   shop.set_script("setup", "note runs once; hold setup");
-  const auto id = shop.add();
-  {
-    const Background killed(shop, {"run", id, "--isolated"});
-    shop.await_note("setup");
-  }
-  shop.await_death("setup");
+  const auto id = kill_during_setup(shop);
   const auto other = shop.add();
   shop.ok({"enqueue", other});
   CHECK(shop.state(other) == "RUNNING");

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Tests the manual, the schemas and the terminal comforts against the real binary."""
+"""Runs one folder of Python tests against the real binary. The folder has the class Case in case.py."""
 
 import argparse
+import importlib
 import io
 import sys
 import unittest
@@ -9,8 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-
-from case import Case  # noqa: E402
 
 
 def tests_in(suite):
@@ -28,10 +27,13 @@ def run_test(test):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="the control-room to test")
+    parser.add_argument("suite", choices=["manual", "telegram"])
     parser.add_argument("-k", dest="words", action="append", help="run only the tests with this in their name")
     arguments = parser.parse_args()
-    Case.binary = arguments.binary.resolve()
-    found = tests_in(unittest.defaultTestLoader.discover(str(Path(__file__).parent), "*_test.py"))
+    folder = str(Path(__file__).resolve().parent / arguments.suite)
+    sys.path.insert(0, folder)
+    importlib.import_module("case").Case.binary = arguments.binary.resolve()
+    found = tests_in(unittest.defaultTestLoader.discover(folder, "*_test.py"))
     tests = [test for test in found if any(word in test.id() for word in arguments.words or [""])]
     # A test spends most of its time waiting for child processes.
     with ThreadPoolExecutor(4) as pool:
