@@ -1,6 +1,6 @@
 #include "furnishing.hpp"
 
-#include <algorithm>
+#include <set>
 
 #include "control_room/engine/leases.hpp"
 #include "control_room/git/commits.hpp"
@@ -73,10 +73,10 @@ std::string run_setup(Project& project, TaskId task, const fs::path& folder, int
 void note_changes_before_setup(Job& job, const git::Checkout& worktree) {
   auto& repository = job.repository;
   auto changes = git::scan(repository, worktree).changes;
-  const auto included = changes.empty() ? std::vector<std::string>() : list_included(job.project, repository);
+  const auto named = changes.empty() ? std::vector<std::string>() : list_included(job.project, repository);
+  const std::set<std::string> included(named.begin(), named.end());
   std::erase_if(changes, [&](const git::Change& change) {
-    if (change.before.exists() || std::find(included.begin(), included.end(), change.path) == included.end())
-      return false;
+    if (change.before.exists() || !included.contains(change.path)) return false;
     // A copy that was made just before the kill.
     job.record.copies.try_emplace(change.path, fingerprint(job.project.root() / change.path));
     return is_unchanged_copy(job.record, worktree.folder, change.path);

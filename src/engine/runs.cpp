@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "control_room/domain/rules.hpp"
 #include "control_room/engine/leases.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/permissions.hpp"
@@ -49,7 +50,7 @@ void request_worktree(Project& project, TaskId task) {
   if (current.state != TaskState::Queued || current.duty != Duty::None ||
       !store.load_unmet_dependencies(current).empty())
     return;
-  current.mode = current.has_workspace ? current.mode : WorkspaceMode::Isolated;
+  current.mode = mode_for(current, WorkspaceMode::Isolated);
   current.duty = Duty::Start;
   current.duty_event = 0;
   store.save(current);

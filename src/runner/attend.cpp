@@ -186,13 +186,11 @@ class Attendance {
     if (!run_.report.empty()) options["--summary"] = run_.report;
     if (const auto failure = request("review", std::move(options)).failure) throw Error(*failure);
     log_.append("Ready for review.\n");
-    const auto heard = run_.requests_heard;
     start_afresh();
 
     // A request that came in the last instant has been closed by that review, unread.
-    auto requests = engine::load_change_requests(project_, id_);
-    if (requests.size() > heard && task().state == TaskState::Review)
-      request("rework", {{"--summary", requests.back()}});
+    if (has_unheard_requests() && task().state == TaskState::Review)
+      request("rework", {{"--summary", engine::load_change_requests(project_, id_).back()}});
   }
 
   void block(const std::string& reason) {
