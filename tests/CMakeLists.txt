@@ -33,6 +33,7 @@ add_suite(recovery recovery)
 add_suite(hook hooks)
 add_suite(project evidence knowledge)
 add_suite(runner runner)
+add_suite(approval approval)
 
 # add_outside_suite(NAME INTERPRETER SCRIPT [arguments...]) runs a suite that drives other programs, which
 # scripts/test.sh installs. Its first argument is the binary, and exit 77 means that this machine cannot run it.

@@ -11,8 +11,8 @@ import targets
 import tour
 
 PARTS = {"startup": targets.startup, "hooks": targets.hooks, "knowledge": targets.knowledge,
-         "approval": targets.approval, "scale": targets.scale, "commands": tour.everything, "growth": growth.growth,
-         "runner": services.runner, "board": services.board}
+         "approval": targets.approval, "untracked": targets.untracked, "scale": targets.scale,
+         "commands": tour.everything, "growth": growth.growth, "runner": services.runner, "board": services.board}
 
 with tempfile.TemporaryDirectory() as name:
     scratch = Path(name).resolve()

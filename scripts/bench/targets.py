@@ -12,6 +12,9 @@ from typing import Any
 from projects import make_project, new_task, write_history
 from timing import BINARY, GIT, TRUE, Command, ask, elapsed, heading, keys, medians, peak_megabytes, row, run
 
+MODEL = [f"--{field}=text" for field in
+         "current-state desired-outcome approach affected-areas invariants non-goals verification".split()]
+
 
 def swap_first_two(order: list[str]) -> float:
     order[0], order[1] = order[1], order[0]
@@ -25,10 +28,9 @@ def whole_task(file: Path) -> float:
     def request(name: str, *options: str) -> Command:
         return [BINARY, name, "--task", task, "--event-key", next(keys), *options]
 
-    fields = "current-state desired-outcome approach affected-areas invariants non-goals verification".split()
     settle = [BINARY, "settle"]
     before = elapsed([BINARY, "register", "--thread-id", next(keys), "--name", "A task"], request("request-enqueue"),
-                     settle, request("record-mental-model", *(f"--{field}=text" for field in fields)), settle)
+                     settle, request("record-mental-model", *MODEL), settle)
     file.write_text(next(keys))
     after = elapsed(request("request-review"), settle,
                     request("request-approve", "--user-request-id", "u", "--commit-message", "Edit"), settle)
@@ -65,6 +67,14 @@ def approval_of(scratch: Path, file_count: int, rounds: int) -> None:
         edit()
         return elapsed([BINARY, "approve", task, "-m", "Edit ten files"])
 
+    def ours_reviewed() -> float:
+        task = new_task()
+        ask("run", task)
+        edit()
+        ask("model", task, *MODEL)
+        ask("review", task, "-m", "Edit ten files")
+        return elapsed([BINARY, "approve", task])
+
     def plain() -> float:
         run(GIT, "switch", "-c", "topic")
         edit()
@@ -96,6 +106,7 @@ def approval_of(scratch: Path, file_count: int, rounds: int) -> None:
                        [GIT, "branch", "-d", "topic"])
 
     row(f"approve 10 changed files of {file_count:,}", *medians(rounds, ours, plain))
+    row("the same after a review", *medians(rounds, ours_reviewed, plain))
     row("the same from a worktree", *medians(rounds // 3, ours_apart, plain_apart))
     row(f"start an isolated task, {file_count:,} files", *medians(rounds // 3, our_worktree, plain_worktree))
 
@@ -104,6 +115,28 @@ def approval(scratch: Path) -> None:
     heading("Git work", "control-room", "Plain git", "Ratio")
     approval_of(scratch, 1000, 30)
     approval_of(scratch, 50_000, 9)
+
+
+def untracked(scratch: Path) -> None:
+    def start() -> float:
+        task = new_task()
+        seconds = elapsed([BINARY, "run", task])
+        ask("cancel", task)
+        return seconds
+
+    layouts: dict[str, Callable[[int], str | None]] = {
+        "no untracked file": lambda n: None,
+        "100,000 untracked files among the tracked ones": lambda n: f"part0/module{n % 50}/{n}.dat",
+        "100,000 in one untracked folder": lambda n: f"data/{n // 1000}/{n}.dat",
+        "one of 200 MB": lambda n: None if n else "dump.bin"}
+    heading("Starting a shared task beside", "control-room", "`git status`", "Ratio")
+    for number, (name, layout) in enumerate(layouts.items()):
+        make_project(scratch / f"untracked-{number}", 1000)
+        for path in filter(None, map(layout, range(100_000))):
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            Path(path).write_bytes(os.urandom(200_000_000 if path == "dump.bin" else 20))
+        os.sync()
+        row(name, *medians(9, start, lambda: elapsed([GIT, "status"])))
 
 
 def hooks(scratch: Path) -> None:

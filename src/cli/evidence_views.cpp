@@ -11,11 +11,13 @@ void show_checks(Page& page, const Json& checks) {
   std::vector<Row> rows;
   for (const auto& check : checks) {
     const bool passed = member(check, "passed") == true;
-    rows.push_back({{passed ? "passed" : "failed", passed ? Colour::Green : Colour::Red},
-                    {text_at(check, "name")},
-                    {member(check, "cached") == true ? "remembered for this tree"
-                                                     : fmt::format("{:.1f} s", check.value("seconds", 0.0)),
-                     Colour::Dim}});
+    rows.push_back(
+        {{passed ? "passed" : "failed", passed ? Colour::Green : Colour::Red},
+         {text_at(check, "name")},
+         {member(check, "cached") == true ? "remembered for this tree"
+                                          : fmt::format("{:.1f} s{}", check.value("seconds", 0.0),
+                                                        check.contains("retried") ? ", run again alone" : ""),
+          Colour::Dim}});
   }
   page.table(rows);
 }

@@ -73,6 +73,7 @@ void show_kept(Page& page, const std::string& id, const Json& report) {
   tell("leftovers", "left ignored files, which are kept in");
   tell("savedCommits", "had commits of its own, which are folded into one change and kept as");
   tell("savedPreexisting", "changed files that you had not committed; your versions are kept as");
+  tell("savedUserFiles", "changed untracked or ignored files of yours; their earlier versions are kept in");
 }
 
 void show_completion(Page& page, const Json& completion) {
@@ -98,6 +99,8 @@ void show_completion(Page& page, const Json& completion) {
   }
   if (const auto& left = member(completion, "leftUncommitted"); !left.empty())
     page.line("Yours, and still uncommitted: " + list_of(left), Colour::Yellow);
+  if (const auto& changed = member(completion, "changedSinceReview"); !changed.empty())
+    page.line("Different from what was reviewed: " + list_of(changed), Colour::Yellow);
   show_checks(page, member(member(completion, "landing"), "checks"));
   show_kept(page, id, completion);
 }
@@ -123,6 +126,7 @@ void show_settlement(Page& page, const commands::Reply& reply) {
   if (const auto sentence = reply.failure ? "" : describe_request(result, member(body, "task"));
       !sentence.empty())
     page.line(sentence);
+  if (result.contains("withdrewApproval")) page.line("Its earlier approval is withdrawn.");
   if (text_at(result, "action").starts_with("REVIEW"))
     show_reviewed_files(page, member(result, "reviewPacket"));
   if (!member(result, "conflicts").empty())

@@ -87,6 +87,7 @@ void show_task(Page& page, const Json& body) {
   add("Branch", text_at(task, "branchName"));
   add("Agent", text_at(task, "agent"));
   add("Thread", text_at(task, "threadId"));
+  if (task.contains("revision")) add("Revision", to_text(member(task, "revision")));
   add("Summary", text_at(packet, "summary"));
   add("Subject", text_at(packet, "proposedCommitMessage"));
   add("Landed as", text_at(task, "committedCommit"));
@@ -95,9 +96,10 @@ void show_task(Page& page, const Json& body) {
   for (auto& row : card_rows(member(body, "card"))) rows.push_back(std::move(row));
   for (const auto& check : member(task, "checks")) {
     const bool passed = member(check, "passed") == true;
-    rows.push_back(
-        {{"Check", Colour::Dim},
-         {text_at(check, "name") + (passed ? " passed" : " failed"), passed ? Colour::Green : Colour::Red}});
+    rows.push_back({{"Check", Colour::Dim},
+                    {text_at(check, "name") + (passed ? " passed" : " failed") + " on revision " +
+                         to_text(member(task, "revision")),
+                     passed ? Colour::Green : Colour::Red}});
   }
   page.table(rows);
   show_reviewed_files(page, packet);
@@ -149,24 +151,39 @@ void show_reviewed_files(Page& page, const Json& packet) {
   page.line(count == 0 ? "No files changed."
                        : fmt::format("{} changed: {}", count, list_of(member(packet, "changedFiles"))));
 
+  if (!member(packet, "commits").empty())
+    page.line("These commits land as they are, unless the base has moved:");
+  for (const auto& commit : member(packet, "commits")) {
+    page.line(fmt::format("  {} {}: {}", ObjectId{text_at(commit, "commit")}.brief(),
+                          text_at(commit, "subject"), list_of(member(commit, "files"))));
+  }
   const auto& committed = member(packet, "preexistingFilesInCommit");
+  const auto& undecided = member(packet, "undecidedFiles");
   auto left = Json::array();
   for (const auto& path : member(packet, "preexistingFiles")) {
-    if (std::find(committed.begin(), committed.end(), path) == committed.end()) left.push_back(path);
+    const auto is_in = [&](const Json& list) {
+      return std::find(list.begin(), list.end(), path) != list.end();
+    };
+    if (!is_in(committed) && !is_in(undecided)) left.push_back(path);
   }
   if (!left.empty())
     page.line("Yours from before the task, left out of the commit: " + list_of(left), Colour::Yellow);
   if (!committed.empty())
     page.line("Committed whole, with your edits from before the task: " + list_of(committed), Colour::Yellow);
+  const auto tell = [&](const char* key, const std::string& what, Colour colour) {
+    if (!member(packet, key).empty()) page.line(what + ": " + list_of(member(packet, key)), colour);
+  };
+  tell("undecidedFiles", "Yours, and edited or no longer ignored; name each to --include or --exclude",
+       Colour::Red);
+  tell("excludedFiles", "Excluded from the commit", Colour::Plain);
+  tell("ignoredSourceFiles", "New and ignored, so left out unless you name them to --include",
+       Colour::Yellow);
   if (const auto& since = member(packet, "changedSinceLastReview"); since.is_array())
     page.line("Since the last review: " + (since.empty() ? "no change" : list_of(since)));
-  if (!member(packet, "outOfScopeFiles").empty())
-    page.line("Outside its card's scope: " + list_of(member(packet, "outOfScopeFiles")), Colour::Yellow);
-  if (!member(packet, "forbiddenFiles").empty())
-    page.line("Forbidden, so it cannot land: " + list_of(member(packet, "forbiddenFiles")), Colour::Red);
+  tell("outOfScopeFiles", "Outside its card's scope", Colour::Yellow);
+  tell("forbiddenFiles", "Forbidden, so it cannot land", Colour::Red);
   show_overlaps(page, member(packet, "overlaps"));
-  if (!member(packet, "openConflicts").empty())
-    page.line("Open conflicts: " + list_of(member(packet, "openConflicts")), Colour::Red);
+  tell("openConflicts", "Open conflicts", Colour::Red);
 }
 
 std::string describe_counts(const Json& counts) {

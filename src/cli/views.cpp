@@ -139,9 +139,11 @@ void show_all_overlaps(Page& page, const Json& overlaps) {
 
 void show_settings(Page& page, const Json& body) {
   const bool is_set = member(body, "value").is_string();
-  if (member(body, "changed") == true)
-    return page.line(text_at(body, "name") +
-                     (is_set ? " is now: " + text_at(body, "value") : " is no longer set."));
+  if (member(body, "changed") == true) {
+    page.line(text_at(body, "name") + (is_set ? " is now: " + text_at(body, "value") : " is no longer set."));
+    if (body.contains("hint")) page.line(text_at(body, "hint"), Colour::Yellow);
+    return;
+  }
   if (is_set) page.line(text_at(body, "value"));
   std::vector<Row> rows;
   for (const auto& [name, value] : member(body, "settings").items())
@@ -172,7 +174,7 @@ std::string render(View view, const commands::Reply& reply, Screen screen) {
     case View::Doctor:       show_doctor(page, body); break;
     case View::Clean:        show_clean(page, body); break;
     case View::Settings:     show_settings(page, body); break;
-    case View::Checks:       show_checks(page, member(body, "checks")); show_settlement(page, reply); break;
+    case View::Checks:       show_checks(page, member(body, "checks")); break;
     case View::Overlaps:     show_all_overlaps(page, member(body, "overlaps")); break;
     case View::Facts:        show_facts(page, body); break;
     case View::Documents:    show_documents(page, body); break;

@@ -105,8 +105,7 @@ class Prompt {
         (task()->proposed_subject.empty() && reviewed.value("changedFileCount", 1) != 0))
       return false;
     try {
-      return text_at(engine::describe_reviewed_files(project_, *task(), task()->includes_preexisting),
-                     "tree") == text_at(reviewed, "tree");
+      return engine::read_current_tree(project_, *task()).hex == text_at(reviewed, "tree");
     } catch (const Error&) {
       return true;  // the approval itself returns, and says what is wrong with the workspace
     }

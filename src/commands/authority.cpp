@@ -48,7 +48,7 @@ void authorize_our_own(const Command& command, const Invocation& call) {
       only_reads || !states_for(command).empty() || command.name == "check" || command.name == "settle";
   const bool allowed = caller.run_for.empty() ? command.permission != Permission::Consent || action == "get"
                                               : for_agents && caller.run_for != engine::reviewer_task;
-  if (allowed || !sys::is_within(fs::weakly_canonical(fs::absolute(project_folder(call))), caller.run_in) ||
+  if (allowed || !git::find_enclosing_checkout(fs::weakly_canonical(fs::absolute(project_folder(call)))) ||
       !is_run_by_us(locate(call).primary.folder, caller))
     return;
   throw refusal(

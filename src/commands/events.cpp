@@ -6,12 +6,14 @@
 
 #include "authority.hpp"
 #include "context.hpp"
+#include "control_room/domain/card.hpp"
 #include "control_room/domain/input.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/outcomes.hpp"
 #include "control_room/engine/requests.hpp"
 #include "control_room/engine/settlement.hpp"
 #include "control_room/engine/task_change.hpp"
+#include "control_room/sys/interrupt.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
 #include "handover.hpp"
@@ -31,14 +33,15 @@ std::string_view option_of(const FieldSpec& field, Form form) {
 }
 
 Option to_option(const FieldSpec& field, Form form) {
-  constexpr std::array<std::string_view, 9> value_names{"TEXT", "TEXT", "T",    "N",   "",
-                                                        "",     "PATH", "TEXT", "GLOB"};
+  constexpr std::array<std::string_view, 10> value_names{"TEXT", "TEXT", "T",    "N",    "",
+                                                         "",     "PATH", "TEXT", "GLOB", "PATH"};
   const bool required =
       field.need == Need::Required || (field.need == Need::RequiredInProtocol && form == Form::Protocol);
   return {
       option_of(field, form),
       field.type == FieldType::Choice ? field.choices : value_names.at(static_cast<std::size_t>(field.type)),
-      field.help, required, field.type == FieldType::Lines || field.type == FieldType::Globs};
+      field.help, required,
+      field.type == FieldType::Lines || field.type == FieldType::Globs || field.type == FieldType::Paths};
 }
 
 // A path is given from the current folder, and recorded from the top of the task's workspace.
@@ -50,35 +53,61 @@ std::string workspace_path(Project& project, const Task& task, const std::string
              : given;
 }
 
-engine::Submission submit(Project& project, const Invocation& call, const EventSpec& spec, Form form) {
-  const auto task = require_task(project, call);
+// From outside a worktree, a path is given from the top of it, as our own messages give it.
+std::string workspace_paths(Project& project, const Task& task, const std::string& given) {
+  std::vector<std::string> paths;
+  for (const auto line : sys::split(given, '\n')) {
+    const std::string typed(line);
+    auto path = workspace_path(project, task, typed);
+    const auto workspace = project.workspace_of(task);
+    if (!sys::is_present(workspace / path) && fs::path(typed).is_relative() &&
+        sys::is_present(workspace / typed))
+      path = typed;
+    path = fs::path(path).lexically_normal().string();
+    if (path.size() > 1 && path.ends_with('/')) path.pop_back();
+    if (!path.empty() && task.is_at_work()) engine::require_known_path(project, task, path);
+    paths.push_back(std::move(path));
+  }
+  return sys::join(paths, "\n");
+}
 
+void refuse_contradiction(const Fields& payload) {
+  const auto excluded = card_list(payload, "exclude");
+  for (const auto& path : card_list(payload, "include")) {
+    if (std::find(excluded.begin(), excluded.end(), path) != excluded.end())
+      throw Error(usage_error_code, path + " is named to both --include and --exclude.", "Name it once.");
+  }
+}
+
+Event read_event(Project& project, const Invocation& call, const EventSpec& spec, Form form) {
+  const auto task = require_task(project, call);
   Event event{spec.kind, task.id};
   for (const auto& field : spec.fields) {
     const auto option = option_of(field, form);
     if (!call.has(option)) continue;
-    const auto given = field.type == FieldType::Path ? workspace_path(project, task, call.value(option))
-                                                     : call.value(option);
+    auto given = call.value(option);
+    if (field.type == FieldType::Path) given = workspace_path(project, task, given);
+    if (field.type == FieldType::Paths) given = workspace_paths(project, task, given);
     event.payload[std::string(field.key)] = require_field(field, option, given);
   }
+  refuse_contradiction(event.payload);
   refuse_absolute_globs(project, event.payload);
   authorize(project, task, event, call.caller);
   engine::refuse_if_stale(project, task, event);
+  return event;
+}
 
+engine::Submission submit(Project& project, const Invocation& call, const Event& event) {
   const auto key = call.has(key_option) ? require_line(key_option, call.value(key_option), limits::key) : "";
   return engine::submit(project, event, key, call.caller.thread);
 }
 
 Reply record(const Invocation& call, const EventSpec& spec) {
   auto project = open_project(call, Access::Write);
-  auto [entry, created] = submit(project, call, spec, Form::Protocol);
+  auto [entry, created] = submit(project, call, read_event(project, call, spec, Form::Protocol));
   Json body{{"created", created}, {"processed", !entry.result.is_null()}, {"eventKey", entry.key}};
   if (!created) body["result"] = std::move(entry.result);
   return {std::move(body)};
-}
-
-Error to_error(const Json& error) {
-  return {text_at(error, "code"), text_at(error, "message"), text_at(error, "hint")};
 }
 
 // Why the request did not have its effect, if it did not.
@@ -90,11 +119,13 @@ std::optional<Error> find_failure(Project& project, const store::LogEntry& reque
 
   const auto task = project.store().require_task(request.task);
   const auto id = task.id.text();
-  const bool approval = is_approval(request.event().kind);
+  const auto event = engine::event_behind(request);
   for (const auto& entry : settlement.outcomes) {
-    if (entry.task != task.id || (entry.cause != request.sequence && !approval)) continue;
-    if (entry.kind == engine::outcome::landed) return std::nullopt;
-    if (entry.result.contains("error")) return to_error(entry.result.at("error"));
+    if (entry.task != task.id || entry.cause != event) continue;
+    if (entry.kind == engine::outcome::landed || entry.kind == engine::outcome::synced ||
+        entry.kind == engine::outcome::resolved)
+      return std::nullopt;
+    if (entry.result.contains("error")) return engine::read_error(entry.result.at("error"));
     if (entry.kind == engine::outcome::conflicted) {
       return Error(
           "INTEGRATION_CONFLICT",
@@ -105,13 +136,14 @@ std::optional<Error> find_failure(Project& project, const store::LogEntry& reque
               id));
     }
   }
-  const bool was_finished =
-      text_at(result, "action") == "APPROVAL_ALREADY_RECORDED" && result.at("task").at("state") != "APPROVED";
-  if (was_finished) return std::nullopt;
-  const bool unfinished =
-      approval ? task.state != TaskState::Done && task.state != TaskState::Paused
-               : task.duty != Duty::None && task.duty != Duty::Release && task.duty_event == request.sequence;
-  if (!unfinished) return std::nullopt;
+  // Success needs an outcome. A cancel is complete without its release.
+  const auto action = text_at(result, "action");
+  const auto duties = task.duties();
+  const bool is_waiting = std::any_of(duties.begin(), duties.end(), [&](const RequestedDuty& each) {
+    return each.duty == Duty::Start ? action.starts_with("RUN_")
+                                    : each.duty != Duty::Release && each.event == event;
+  });
+  if (!is_waiting && action != "APPROVED" && action != "SYNCED" && action != "RESOLVED") return std::nullopt;
   if (!settlement.waiting_for.empty()) {
     return Error("BUSY", id + " is still waiting for " + settlement.waiting_for + ".",
                  "The request stands, and that process carries it out next. `control-room status " + id +
@@ -133,7 +165,10 @@ Reply record_and_settle(const Invocation& call, const EventSpec& spec) {
     return {{{"task", engine::describe_task(project, task)}, {"card", engine::describe_card(project, task)}}};
   }
   auto project = open_project(call, Access::Write);
-  auto request = submit(project, call, spec, Form::Everyday).entry;
+  const auto event = read_event(project, call, spec, Form::Everyday);
+  // From here on, Ctrl-C must not leave an approval behind.
+  const sys::InterruptGuard guard;
+  auto request = submit(project, call, event).entry;
   const auto settlement =
       engine::settle(project, {.request = request, .narrate = call.narrate, .progress = call.progress});
   request = project.store().events().load(request.sequence);

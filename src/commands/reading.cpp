@@ -4,6 +4,7 @@
 #include "control_room/domain/rules.hpp"
 #include "control_room/domain/settings.hpp"
 #include "control_room/engine/change_requests.hpp"
+#include "control_room/engine/check_task.hpp"
 #include "control_room/engine/leases.hpp"
 #include "control_room/engine/projects.hpp"
 #include "control_room/engine/registry.hpp"
@@ -41,12 +42,13 @@ void add_task(Project& project, const std::optional<Task>& task, Json& body) {
   body["reviewPacket"] = task ? engine::describe_packet(project, *task) : Json();
   if (!task) return;
   body["card"] = engine::describe_card(project, *task);
-  body["checks"] = project.store().load_document(task->id, "checks");
+  body["checks"] = engine::describe_check_results(project, *task);
   body["requestedChanges"] = engine::load_open_change_requests(project, task->id);
   body["landings"] = project.store().load_series(task->id, "landing");
   const auto id = task->id.text();
   body["nextStep"] = project.has_lost_worktree(*task) && task->is_at_work()
-                         ? "`control-room sync " + id + "` gives it a new worktree; `control-room cancel " +
+                         ? "`control-room sync " + id +
+                               "` gives it a new worktree, with its latest revision; `control-room cancel " +
                                id + "` drops it."
                          : next_step(*task);
 }
@@ -127,8 +129,9 @@ Reply projects(const Invocation& call) {
 Reply diff(const Invocation& call) {
   auto project = open_project(call, Access::Read);
   const auto task = require_task(project, call);
-  auto change = engine::diff_task(project, task,
-                                  call.has("--stat") ? engine::DiffForm::Summary : engine::DiffForm::Patch);
+  const auto form = call.has("--stat") ? engine::DiffForm::Summary : engine::DiffForm::Patch;
+  auto change = call.has("--since-review") ? engine::diff_since_review(project, task, form)
+                                           : engine::diff_task(project, task, form);
   return {{{"taskId", task.id.text()},
            {"baseCommit", text_or_null(change.from.hex)},
            {"tree", text_or_null(change.tree.hex)},

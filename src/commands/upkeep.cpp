@@ -12,6 +12,7 @@
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/saved_work.hpp"
 #include "control_room/engine/setup.hpp"
+#include "control_room/engine/setup_advice.hpp"
 #include "control_room/sys/suggestion.hpp"
 #include "control_room/sys/text.hpp"
 #include "handlers.hpp"
@@ -147,7 +148,11 @@ Reply config(const Invocation& call) {
 
   auto settings = project.store().load_settings();
   if (action == "list") return {{{"settings", settings}}};
-  return {{{"name", name}, {"value", text_or_null(settings[name])}, {"changed", writes}}};
+  Json body{{"name", name}, {"value", text_or_null(settings[name])}, {"changed", writes}};
+  if (const auto advice = action == "set" && name.starts_with("check.") ? engine::advise_setup(project) : "";
+      !advice.empty())
+    body["hint"] = advice;
+  return {std::move(body)};
 }
 
 }  // namespace control_room::commands

@@ -112,7 +112,10 @@ std::string next_step(const Task& task) {
       return fmt::format("Land it with `control-room approve {0}`, or go on with `control-room rework {0}`.",
                          id);
     case Approved:
-      return "It is being landed; `control-room settle` finishes that.";
+      return fmt::format(
+          "It is being landed; `control-room settle` finishes that, and `control-room rework {}` withdraws "
+          "the approval.",
+          id);
     case Paused:
     case Blocked:
       return fmt::format("Go on with `control-room resume {}`.", id);

@@ -45,11 +45,18 @@ constexpr FieldSpec user_request{"userRequestId",
 constexpr FieldSpec preexisting{"includePreexisting", "--include-preexisting", FieldType::Flag, Optional,
                                 "Also commit what was uncommitted before the task started"};
 
+constexpr FieldSpec include{
+    "include", "--include", FieldType::Paths, Optional,
+    "Commit this file or folder, though it is ignored or was yours before the task; repeats"};
+constexpr FieldSpec exclude{"exclude", "--exclude", FieldType::Paths, Optional,
+                            "Leave this file or folder out of the commit; repeats"};
+
 // clang-format off
 std::vector<EventSpec> build_specs() {
   const std::vector<FieldSpec> approval{
       user_request, subject(RequiredInProtocol, "The commit's subject; by default, the one proposed at review"),
-      preexisting, {"tree", "--tree", FieldType::Line, Optional, "Refuse unless the change is still this tree, as `diff --json` gave it", limits::key},
+      preexisting, include, exclude,
+      {"tree", "--tree", FieldType::Line, Optional, "Refuse unless the change is still this tree, as `diff --json` gave it", limits::key},
       {"skipChecks", "--skip-checks", FieldType::Flag, Optional, "Land without the checks; from a terminal only"}};
   return {
     {Kind::Enqueue, "ENQUEUE_REQUESTED", "request-enqueue", "enqueue", "",
@@ -103,9 +110,10 @@ std::vector<EventSpec> build_specs() {
     {Kind::Review, "REVIEW_REQUESTED", "request-review", "review", "",
      "Present a task's work for approval", "review T3 -m 'Add an audit log for permission changes'", {Running, Review},
      {text("summary", "--summary", Optional, "The outcome, and how it was verified"),
-      subject(Optional, "The subject to propose for the commit"), preexisting}},
+      subject(Optional, "The subject to propose for the commit"), preexisting, include, exclude}},
     {Kind::Rework, "REWORK_REQUESTED", "request-rework", "rework", "",
-     "Send a task in review back to running", "rework T3 --summary 'Cover deletions too'", {Review, Running, Blocked},
+     "Send a task back to running, withdrawing any approval", "rework T3 --summary 'Cover deletions too'",
+     {Review, Running, Approved, Blocked},
      {text("summary", "--summary", Optional, "What must change, or an answer; its worker is told, and a blocked task resumes")}},
     {Kind::Approve, "APPROVAL_REQUESTED", "request-approve", "approve", "",
      "Commit a task's work and land it on the base branch", "approve T3 -m 'Add an audit log for permission changes'",
@@ -114,13 +122,14 @@ std::vector<EventSpec> build_specs() {
      "Land the work so far, and pause the task", "approve T3 --pause", {Review, Running, Approved, Paused}, approval},
     {Kind::Cancel, "CANCEL_REQUESTED", "request-cancel", "cancel", "",
      "Cancel a task, keeping any work that it did", "cancel T3",
-     {Planning, Queued, Running, Review, Paused, Blocked, Canceled}, {user_request}},
+     {Planning, Queued, Running, Review, Approved, Paused, Blocked, Canceled}, {user_request}},
     {Kind::Exclude, "EXCLUSION_REQUESTED", "request-exclude", "leave", "",
      "Take a thread out of ControlRoom, canceling its task", "leave T3 --reason 'Only a question'",
-     {Planning, Queued},
+     {Planning, Queued, Canceled},
      {user_request, {"exclusionReason", "--reason", FieldType::Text, RequiredInProtocol, "Why", limits::key}}},
     {Kind::Block, "BLOCKED_REPORTED", "request-block", "block", "",
-     "Set a task aside until it is resumed", "block T3 --reason 'Needs an API key'", {Queued, Running, Review, Blocked},
+     "Set a task aside until it is resumed", "block T3 --reason 'Needs an API key'",
+     {Queued, Running, Review, Approved, Blocked},
      {{"reason", "--reason", FieldType::Text, Required, "What it is waiting for", limits::block_reason}}},
     {Kind::Resume, "RESUME_REQUESTED", "", "resume", "",
      "Unblock a task, or return a paused one to planning", "resume T3", {Blocked, Paused}, {}},
@@ -142,6 +151,11 @@ std::vector<EventSpec> build_specs() {
   };
 }
 // clang-format on
+
+// A file name may hold any bytes, and the event log holds text.
+std::string require_path(std::string_view label, std::string_view value) {
+  return require_line(label, sys::printable(value), limits::text);
+}
 
 std::string require_list(const FieldSpec& field, std::string_view label, std::string_view value) {
   if (sys::trim(value).empty()) return "";
@@ -184,11 +198,15 @@ std::string require_field(const FieldSpec& field, std::string_view label, std::s
     case FieldType::Lines:
     case FieldType::Globs:
       return require_list(field, label, value);
+    case FieldType::Paths: {
+      std::vector<std::string> paths;
+      for (const auto path : sys::split(value, '\n')) paths.push_back(require_path(label, path));
+      return paths.empty() ? require_path(label, "") : sys::join(paths, "\n");
+    }
     case FieldType::Flag:
       return "true";
     case FieldType::Path:
-      // A file name may hold any bytes, and the event log holds text.
-      return require_line(label, sys::printable(value), limits::text);
+      return require_path(label, value);
     case FieldType::Position:
       if (const auto position = parse_positive(sys::trim(value))) return std::to_string(*position);
       throw Error("INVALID_ARGUMENT", fmt::format("{} must be a whole number from 1 up.", label),

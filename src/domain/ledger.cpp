@@ -52,7 +52,7 @@ void Ledger::set_state(Task& task, TaskState state) {
   task.obstacle.clear();
   if (state != Running) task.pending_brief = 0;
   // Any change of state withdraws a request to start at once.
-  if (task.duty == Duty::Start) task.duty = Duty::None;
+  task.drop_duties(Duty::Start);
   if (!task.has_workspace && state != Done && state != Paused) task.mode = WorkspaceMode::Shared;
 }
 

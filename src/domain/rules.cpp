@@ -66,9 +66,20 @@ class Transition {
   }
 
   std::string_view assign(Duty duty, std::string_view action) {
-    task_.duty = duty;
-    task_.duty_event = event_.sequence;
+    // A start takes up whatever workspace the task still has.
+    if (duty == Duty::Start) task_.drop_duties(Duty::Release);
+    task_.add_duty(duty, event_.sequence);
     return action;
+  }
+
+  void withdraw_approval() {
+    if (task_.state != Approved) return;
+    if (facts_.is_landing) {
+      throw Error("ALREADY_LANDING",
+                  "It is too late to withdraw the approval of " + id_ + ": the base is taking its commit.",
+                  "`control-room settle` finishes that, and `git revert` takes a commit back.");
+    }
+    mark_returned(ledger_, task_);
   }
 
   std::string_view enqueue() {
@@ -221,18 +232,19 @@ class Transition {
                   "Record one with `control-room model`, then ask for review again.");
     }
     const bool again = task_.state == Review;
-    if (!again || has("commitMessage")) task_.proposed_subject = field("commitMessage");
+    if (has("commitMessage")) task_.proposed_subject = field("commitMessage");
     task_.includes_preexisting = has("includePreexisting");
     return become(Review, again ? "REVIEW_ALREADY_RECORDED" : "REVIEW_READY");
   }
 
   std::string_view rework() {
-    const bool was_blocked = task_.state == Blocked;
-    if (was_blocked) resume();
+    const bool was_stopped = task_.state == Blocked || task_.state == Approved;
+    withdraw_approval();
+    if (task_.state == Blocked) resume();
     if (task_.state == Queued) return "RESUMED";  // it reads the text when it starts
     const auto action =
-        task_.state == Running && !was_blocked ? "REWORK_ALREADY_STARTED" : become(Running, "REWORK_STARTED");
-    if (action == "REWORK_STARTED") forget_review();
+        task_.state == Running && !was_stopped ? "REWORK_ALREADY_STARTED" : become(Running, "REWORK_STARTED");
+    if (action == "REWORK_STARTED") task_.includes_preexisting = false;
     if (has("summary") && !facts_.from_own_thread) {
       task_.awaiting_user = false;  // the text is also the answer to any question
       if (task_.has_chat()) task_.pending_brief = event_.sequence;
@@ -240,26 +252,28 @@ class Transition {
     return action;
   }
 
-  void forget_review() {
-    task_.proposed_subject.clear();
-    task_.includes_preexisting = false;
-  }
-
   std::string_view approve() {
-    if (task_.state != Running && task_.state != Review) return "APPROVAL_ALREADY_RECORDED";
+    if (!task_.is_at_work() || (task_.state == Approved && facts_.repeats_approval))
+      return "APPROVAL_ALREADY_RECORDED";
+    withdraw_approval();
+    if (has("commitMessage")) task_.proposed_subject = field("commitMessage");
     ledger_.set_state(task_, Approved);
     return assign(Duty::Land, "APPROVED");
   }
 
   std::string_view cancel() {
     if (task_.state == Canceled) return "CANCELLATION_ALREADY_RECORDED";
+    withdraw_approval();
     ledger_.set_state(task_, Canceled);
     task_.conflicted = false;
+    task_.later_duties.clear();
+    task_.finish_duty();
     return assign(task_.has_workspace ? Duty::Release : Duty::None, "CANCELED");
   }
 
   std::string_view block() {
     if (task_.state == Blocked) return "BLOCK_ALREADY_RECORDED";
+    withdraw_approval();
     ledger_.set_state(task_, Blocked);
     task_.blocked_reason = field("reason");
     return "BLOCKED";
@@ -286,7 +300,8 @@ class Transition {
   }
 
   std::string_view reopen() {
-    forget_review();
+    task_.proposed_subject.clear();
+    task_.includes_preexisting = false;
     task_.approved_commit = task_.landed_commit = {};
     if (!task_.has_workspace) task_.base_commit = {};
     return become(Planning, "REOPENED");
@@ -309,18 +324,19 @@ std::string_view apply(Ledger& ledger, const Event& event, const Facts& facts) {
 void mark_started(Ledger& ledger, Task& task) {
   task.has_workspace = true;
   ledger.set_state(task, Running);
-  task.duty = Duty::None;
 }
 
 void mark_landed(Ledger& ledger, Task& task, EventKind approval) {
   ledger.set_state(task, approval == EventKind::ApproveAndPause ? Paused : Done);
   task.conflicted = false;
-  task.duty = Duty::Release;
+  task.latest_revision = task.reviewed_revision = 0;
+  task.drop_duties(Duty::Land);
+  task.add_duty(Duty::Release, task.duty_event);
 }
 
 void mark_returned(Ledger& ledger, Task& task) {
   ledger.set_state(task, task.prior_state.value_or(Review));
-  task.duty = Duty::None;
+  task.drop_duties(Duty::Land);
 }
 
 void mark_conflicted(Ledger& ledger, Task& task, std::string reason) {
@@ -328,8 +344,7 @@ void mark_conflicted(Ledger& ledger, Task& task, std::string reason) {
   ledger.set_state(task, Blocked);
   task.blocked_reason = std::move(reason);
   task.conflicted = true;
-  task.proposed_subject.clear();
-  task.duty = Duty::None;
+  task.drop_duties(Duty::Land);
 }
 
 WorkspaceMode mode_for(const Task& task, WorkspaceMode requested) {

@@ -17,11 +17,19 @@ constexpr std::string_view agent_prefix = "agent.";
 constexpr std::string_view timeout_suffix = ".timeout";
 constexpr std::int64_t longest_timeout = 86'400;
 constexpr std::int64_t most_retries = 20;
+constexpr std::int64_t most_check_jobs = 32;
 constexpr const char* usual_documents =
     "**/adr/**/*.md,**/adrs/**/*.md,**/decisions/**/*.md,**/rfcs/**/*.md,**/spec/**/*.md,**/specs/**/*.md,"
     "**/specifications/**/*.md,**/tasks/**/*.md,*.spec.md,SPEC.md,ADR-*.md";
 
-enum class Kind { Command, Seconds, Count, Names, Globs, Hosts, Numbers };
+constexpr const char* usual_setup_inputs =
+    "*.lock,*.lockb,*.lockfile,*-lock.json,*-lock.yaml,*.lock.json,package.json,npm-shrinkwrap.json,"
+    "pnpm-workspace.yaml,.npmrc,.yarnrc.yml,requirements*.txt,pyproject.toml,setup.py,setup.cfg,Pipfile,"
+    "environment.yml,Cargo.toml,go.mod,go.sum,Gemfile,*.gemspec,composer.json,mix.exs,pom.xml,*.gradle,"
+    "*.gradle.kts,*.csproj,Package.swift,Package.resolved,pubspec.yaml,vcpkg.json,conanfile.*,.gitmodules,"
+    ".tool-versions,.nvmrc,.python-version";
+
+enum class Kind { Command, Seconds, Count, Jobs, Names, Globs, Hosts, Numbers };
 
 struct Setting {
   std::string_view name;  // NAME stands for a name of the user's
@@ -29,11 +37,13 @@ struct Setting {
   const char* usual = "";
 };
 
-constexpr std::array<Setting, 13> known_settings{{
+constexpr std::array<Setting, 15> known_settings{{
+    {"check.jobs", Kind::Jobs, "2"},
     {"check.NAME", Kind::Command},
     {"check.NAME.timeout", Kind::Seconds},
     {"timeout", Kind::Seconds, "600"},
     {"setup", Kind::Command},
+    {"setup.inputs", Kind::Globs, usual_setup_inputs},
     {"caches", Kind::Names},
     {"docs", Kind::Globs, usual_documents},
     {"board.host", Kind::Hosts},
@@ -56,7 +66,8 @@ bool fits(std::string_view pattern, std::string_view name) {
   const auto ending = pattern.substr(at + std::string_view("NAME").size());
   if (!name.starts_with(pattern.substr(0, at)) || !name.substr(at).ends_with(ending)) return false;
   const auto own = name.substr(at, name.size() - at - ending.size());
-  return own != "timeout" && own.size() <= limits::name && is_made_of(own, "-_");
+  return own != "timeout" && !name.starts_with("check.jobs.") && name != "check.jobs" &&
+         own.size() <= limits::name && is_made_of(own, "-_");
 }
 
 const Setting& require_setting(const std::string& name) {
@@ -104,6 +115,8 @@ std::string require_setting_value(const std::string& name, const std::string& va
     throw Error("INVALID_ARGUMENT", name + " must be a number of seconds, from 1 to 86400.", "Try 600.");
   if (kind == Kind::Count && line != "0" && parse_positive(line).value_or(most_retries + 1) > most_retries)
     throw Error("INVALID_ARGUMENT", name + " must be a number from 0 to 20.", "Try 2.");
+  if (kind == Kind::Jobs && parse_positive(line).value_or(most_check_jobs + 1) > most_check_jobs)
+    throw Error("INVALID_ARGUMENT", name + " must be a number from 1 to 32.", "Try 2.");
   for (const auto item : sys::split(line, ',')) check_item(name, kind, item);
   return line;
 }

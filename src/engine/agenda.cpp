@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "control_room/engine/leases.hpp"
-
 namespace control_room::engine {
 
 Attempt attempt_of(const Task& task) { return {task.id, task.duty, task.duty_event, task.interrupted}; }
 
 bool Agenda::covers(const Task& task) const {
+  if (task.duty == Duty::None && !task.interrupted) return false;
+  if (task.id == first_) return true;
   if (task.duty == Duty::Land && stage_ != Stage::All && stage_ != Stage::Land) return false;
   if (only_) return task.id == only_;
   // A runner starts its own task, so that several are set up at once and each log gets its own output.
@@ -16,15 +16,39 @@ bool Agenda::covers(const Task& task) const {
          !is_leased(project_, task.id);
 }
 
-std::optional<Task> Agenda::find_due() {
+bool Agenda::is_leased_by_another(TaskId task, Lease lease) const {
+  return !leases_.contains({task, lease}) && is_leased(project_, task, lease);
+}
+
+std::optional<Lease> Agenda::find_foreign_lease(const Task& task) const {
+  if (task.duty == Duty::Land && is_leased_by_another(task.id, Lease::Landing)) return Lease::Landing;
+  return is_leased_by_another(task.id, Lease::Setup) ? std::optional(Lease::Setup) : std::nullopt;
+}
+
+std::optional<Task> Agenda::find_approval_ahead(const std::vector<Task>& engaged) const {
+  std::optional<Task> first;
+  for (const auto& task : engaged) {
+    const auto event = task.approval_event();
+    if (event == 0 || (first && first->approval_event() < event)) continue;
+    if (handed_on_.contains(event) || is_leased_by_another(task.id, Lease::Landing)) first = task;
+  }
+  return first;
+}
+
+std::optional<Due> Agenda::find_due() {
   const auto moment = project_.store().begin(Access::Read);
   auto engaged = project_.store().load_engaged_tasks();
   const bool is_checkout_taken =
       std::any_of(engaged.begin(), engaged.end(), std::mem_fn(&Task::occupies_checkout));
+  const auto ahead = find_approval_ahead(engaged);
+  const auto has_turn = [&](const Task& task) {
+    return task.duty != Duty::Land || !ahead || task.duty_event < ahead->approval_event();
+  };
   std::erase_if(engaged, [&](const Task& task) {
-    return (task.duty == Duty::None && !task.interrupted) || tried_.contains(attempt_of(task)) ||
-           (task.id != first_ && !covers(task));
+    return !covers(task) || has_tried(task) || find_foreign_lease(task) ||
+           (!has_turn(task) && held_back_.contains(task.duty_event));
   });
+
   // Interrupted steps go first, and releases before starts. Landings go in the order of their approvals.
   const auto urgency = [&](const Task& task) {
     return std::tuple(task.id != first_, !task.interrupted, task.duty != Duty::Release,
@@ -33,14 +57,40 @@ std::optional<Task> Agenda::find_due() {
   const auto first =
       std::min_element(engaged.begin(), engaged.end(),
                        [&](const Task& left, const Task& right) { return urgency(left) < urgency(right); });
-  if (first != engaged.end()) return *first;
-  return only_ || is_checkout_taken || is_checkout_closed_ ? std::nullopt
-                                                           : find_next_for_checkout(project_, passed_over_);
+  if (first != engaged.end()) return Due{*first, has_turn(*first)};
+  const auto next = only_ || is_checkout_taken || is_checkout_closed_
+                        ? std::nullopt
+                        : find_next_for_checkout(project_, passed_over_);
+  return next ? std::optional(Due{*next}) : std::nullopt;
+}
+
+std::string Agenda::find_holder(const Task& task) {
+  if (const auto lease = find_foreign_lease(task)) return lease_holder(project_, task.id, *lease);
+  if (task.duty != Duty::Land || !held_back_.contains(task.duty_event)) return "";
+  const auto ahead = find_approval_ahead(project_.store().load_engaged_tasks());
+  return ahead ? lease_holder(project_, ahead->id, Lease::Landing) : "";
 }
 
 void Agenda::come_back_to(const Task& task) {
   tried_.erase(attempt_of(task));
   first_ = task.interrupted ? std::optional(task.id) : std::nullopt;
+}
+
+void Agenda::hold_back(const Task& task) {
+  tried_.erase(attempt_of(task));
+  held_back_.insert(task.duty_event);
+}
+
+void Agenda::hand_on(const Task& task) {
+  note_tried(task);
+  handed_on_.insert(task.duty_event);
+}
+
+bool Agenda::take_lease(TaskId task, Lease lease) {
+  if (leases_.contains({task, lease})) return true;
+  auto lock = is_leased(project_, task, lease) ? std::nullopt : try_lease(project_, task, lease);
+  if (lock) add_lease(task, lease, std::move(*lock));
+  return lock.has_value();
 }
 
 std::optional<Task> find_next_for_checkout(Project& project, const std::set<TaskId>& passed_over) {

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "agenda.hpp"
-#include "checks.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/leases.hpp"
 #include "control_room/engine/project_files.hpp"
 #include "control_room/engine/saved_work.hpp"
+#include "control_room/engine/setup_advice.hpp"
 #include "control_room/sys/text.hpp"
 #include "git_session.hpp"
 #include "start_obstacles.hpp"
@@ -27,6 +27,7 @@ class Examination {
     check("ignore", [&] { return examine_file(ProjectFile::Ignore, "the ignore line"); });
     check("repository", [&] { return examine_repository(); });
     check("console", [&] { return examine_console(); });
+    check("setup", [&] { return examine_setup(); });
     if (!repository_) return std::move(findings_);
     check("workspaces", [&] { return examine_workspaces(); });
     check("queue", [&] { return examine_queue(); });
@@ -99,15 +100,24 @@ class Examination {
            std::string(" `control-room init --control-room-thread ID` attaches a new one.");
   }
 
+  std::string examine_setup() {
+    if (const auto advice = advise_setup(project()); !advice.empty())
+      report(Health::Note, "The project has a lock file, and no `setup`.", advice);
+    const auto settings = project().store().load_settings();
+    return settings.contains("setup") ? "It is `" + settings.at("setup") + "`."
+                                      : "There is none, and no lock file calls for one.";
+  }
+
   std::string examine_workspaces() {
     const auto engaged = project().store().load_engaged_tasks();
     for (const auto& task : engaged) {
       const auto id = task.id.text();
       const bool unfinished =
           task.interrupted || (task.duty != Duty::None && task.state != TaskState::Queued);
-      if (unfinished && is_being_checked(project(), task.id)) {
-        report(Health::Note, id + " is in the hands of " + landing_lock_holder(project()) + ".",
-               "Wait for its checks to end.");
+      if (unfinished && is_leased(project(), task.id, Lease::Landing)) {
+        report(Health::Note,
+               id + " is in the hands of " + lease_holder(project(), task.id, Lease::Landing) + ".",
+               "Wait for it, or withdraw the approval with `control-room rework " + id + "`.");
       } else if (unfinished && is_leased(project(), task.id, Lease::Setup)) {
         report(Health::Note, id + "'s worktree is being set up.", "Wait for that to end.");
       } else if (unfinished && GitSession::has_living_holder(project())) {

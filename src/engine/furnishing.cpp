@@ -1,5 +1,6 @@
 #include "furnishing.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "control_room/engine/leases.hpp"
@@ -9,6 +10,7 @@
 #include "control_room/sys/identifiers.hpp"
 #include "control_room/sys/text.hpp"
 #include "user_command.hpp"
+#include "workspace.hpp"
 
 namespace control_room::engine {
 namespace {
@@ -30,18 +32,50 @@ std::string stamp_of(const fs::path& folder, const git::Change& change) {
 
 bool wants_workspace(const Task& task) { return task.state == TaskState::Queued || task.is_at_work(); }
 
-std::vector<std::string> list_included(Project& project, const git::Repository& repository) {
+// Set-up may take minutes, so it runs outside the Git lock, under a lease.
+void pause_for_setup(Job& job) {
+  job.save();
+  job.setup_lease = try_lease(job.project, job.task.id, Lease::Setup);
+  if (!job.setup_lease)
+    throw Error("BUSY", "An earlier set-up of its worktree will not end.",
+                "End that process, then run `control-room settle`.");
+}
+
+void note_setup_failure(Job& job, const std::string& failure) {
+  auto& store = job.project.store();
+  if (!failure.empty()) job.warn(failure);
+  if (!failure.empty() || !store.load_document(job.task.id, "setup").is_null())
+    store.save_document(job.task.id, "setup", {{"failure", failure}});
+}
+
+// Someone may be editing while set-up runs again, so only what it wrote before, and lock files, can be its
+// own.
+std::set<std::string> list_rewritable(Job& job, const Snapshot& snapshot, const git::Checkout& worktree) {
+  const auto locks = git::list_files(job.repository, worktree, {"*.lock", "*.lockb", "*-lock.*"});
+  std::set<std::string> paths(locks.begin(), locks.end());
+  for (const auto& [path, foreign] : job.record.foreign_changes) {
+    if (foreign.author != Author::Setup) continue;
+    paths.insert(path);
+    for (const auto& folder : git::folders_above(path)) {
+      if (!git::entry_at(job.repository, snapshot.tree, folder).exists()) paths.insert(folder);
+    }
+  }
+  for (const auto& change : snapshot.own) paths.erase(change.path);
+  return paths;
+}
+
+}  // namespace
+
+std::vector<std::string> list_included_files(Project& project, const git::Repository& repository) {
   const auto patterns = project.root() / ".worktreeinclude";
   return fs::is_regular_file(patterns) ? git::list_ignored_matching(repository, project.primary(), patterns)
                                        : std::vector<std::string>();
 }
 
-}  // namespace
-
 void copy_included_files(Project& project, const git::Repository& repository, const fs::path& folder,
                          Copies& copies) {
   std::vector<std::string> failed;
-  for (const auto& path : list_included(project, repository)) {
+  for (const auto& path : list_included_files(project, repository)) {
     // A file that the base tracks, or one behind a link, is not ours to write.
     const auto target = folder / path;
     if (sys::is_present(target) || !sys::is_within(fs::weakly_canonical(target), fs::canonical(folder)))
@@ -60,28 +94,41 @@ void copy_included_files(Project& project, const git::Repository& repository, co
               "Check those files' permissions.");
 }
 
-std::string run_setup(Project& project, TaskId task, const fs::path& folder, int child_guard,
-                      const Progress& progress) {
+std::string run_setup(Project& project, const fs::path& folder, int child_guard, const Progress& progress,
+                      const std::function<bool()>& is_wanted) {
   const auto settings = project.store().load_settings();
   if (!settings.contains("setup")) return "";
-  const auto ran = run_user_command(
-      project, {"setup", settings.at("setup"), time_setting(settings, "timeout")}, folder, child_guard,
-      progress, [&] { return wants_workspace(project.store().require_task(task)); });
+  const auto ran =
+      run_user_command(project, {"setup", settings.at("setup"), time_setting(settings, "timeout")}, folder,
+                       child_guard, progress, is_wanted);
   return ran.passed ? "" : "The project's set-up command " + ran.describe_failure();
+}
+
+std::string run_setup(Project& project, TaskId task, int child_guard, const Progress& progress) {
+  return run_setup(project, project.worktree_of(task), child_guard, progress,
+                   [&] { return wants_workspace(project.store().require_task(task)); });
+}
+
+bool changes_setup_inputs(const Settings& settings, const std::vector<git::Change>& changes) {
+  if (!settings.contains("setup")) return false;
+  const auto globs = list_setting(settings, "setup.inputs");
+  return std::any_of(changes.begin(), changes.end(), [&](const git::Change& change) {
+    const auto matches = [&](const std::string& glob) { return matches_glob(glob, change.path); };
+    return change.after.is_submodule() || settings.at("setup").find(change.path) != std::string::npos ||
+           std::any_of(globs.begin(), globs.end(), matches);
+  });
 }
 
 void note_changes_before_setup(Job& job, const git::Checkout& worktree) {
   auto& repository = job.repository;
-  auto changes = git::scan(repository, worktree).changes;
-  const auto named = changes.empty() ? std::vector<std::string>() : list_included(job.project, repository);
+  const auto named = list_included_files(job.project, repository);
   const std::set<std::string> included(named.begin(), named.end());
-  std::erase_if(changes, [&](const git::Change& change) {
-    if (change.before.exists() || !included.contains(change.path)) return false;
-    // A copy that was made just before the kill.
-    job.record.copies.try_emplace(change.path, fingerprint(job.project.root() / change.path));
-    return is_unchanged_copy(job.record, worktree.folder, change.path);
-  });
-
+  // It may have been copied just before the kill.
+  const auto is_copy = [&](const std::string& path) {
+    if (included.contains(path)) job.record.copies.try_emplace(path, fingerprint(job.project.root() / path));
+    return included.contains(path);
+  };
+  const auto changes = git::scan(repository, worktree, {is_copy}).changes;
   std::vector<std::string> stamps;
   stamps.reserve(changes.size());
   for (const auto& change : changes) stamps.push_back(stamp_of(worktree.folder, change));
@@ -89,7 +136,7 @@ void note_changes_before_setup(Job& job, const git::Checkout& worktree) {
   if (changes.empty()) return;
   const auto head = git::head_commit(repository, worktree);
   const auto tree = git::apply_changes(repository, git::tree_of(repository, head), changes);
-  job.keep(earlier_changes, git::write_private_commit(repository, tree, head,
+  job.keep(earlier_changes, git::write_private_commit(repository, tree, {head},
                                                       job.task.id.text() + " before its set-up ran again"));
 }
 
@@ -102,24 +149,21 @@ bool furnish(Job& job, const git::Checkout& worktree) {
     failure = Error::from(cause).what();
   }
   if (!job.setup_result && store.load_settings().contains("setup") && wants_workspace(job.task)) {
-    job.save();
-    job.setup_lease = try_lease(job.project, job.task.id, Lease::Setup);
-    if (!job.setup_lease)
-      throw Error("BUSY", "An earlier set-up of its worktree will not end.",
-                  "End that process, then run `control-room settle`.");
+    pause_for_setup(job);
     return false;
   }
-  failure = sys::trim(failure + "\n" + job.setup_result.value_or(""));
-  if (!failure.empty()) job.warn(failure);
-  if (!failure.empty() || !store.load_document(job.task.id, "setup").is_null())
-    store.save_document(job.task.id, "setup", {{"failure", failure}});
+  note_setup_failure(job, std::string(sys::trim(failure + "\n" + job.setup_result.value_or(""))));
+  job.record.started_at = job.repository.file_time();
+  const auto restored = std::exchange(job.record.restored, {});
   if (job.record.copies.empty() && !store.load_settings().contains("setup")) return true;
 
   const auto stored = store.load_document(job.task.id, earlier_changes);
   const auto earlier = stored.is_null() ? std::set<std::string>() : stored.get<std::set<std::string>>();
-  const auto scan = git::scan(job.repository, worktree);
+  const auto scan = git::scan(job.repository, worktree,
+                              {[&](const std::string& path) { return job.record.copies.contains(path); }});
   std::vector<std::string> own;
   for (const auto& change : scan.changes) {
+    if (restored.contains(change.path)) continue;
     if (earlier.contains(stamp_of(worktree.folder, change))) {
       own.push_back(change.path);
     } else {
@@ -131,6 +175,28 @@ bool furnish(Job& job, const git::Checkout& worktree) {
              sys::abbreviate_list(own) + ".");
   job.record.foreign_repositories.insert(scan.nested_repositories.begin(), scan.nested_repositories.end());
   return true;
+}
+
+void set_up_again(Job& job) {
+  const auto worktree = require_workspace(job.project, job.task);
+  const auto snapshot = take_snapshot(job.repository, worktree, job.record);
+  auto& rewritable = job.record.setup_may_rewrite;
+  if (!job.setup_result) {
+    rewritable = list_rewritable(job, snapshot, worktree);
+    return pause_for_setup(job);
+  }
+  note_setup_failure(job, *job.setup_result);
+  for (const auto& change : snapshot.own) {
+    auto names = git::folders_above(change.path);
+    names.push_back(change.path);
+    if (std::any_of(names.begin(), names.end(),
+                    [&](const std::string& name) { return rewritable.contains(name); }))
+      job.record.foreign_changes[change.path] = {change.before, change.after, Author::Setup};
+  }
+  rewritable.clear();
+  // One that failed, perhaps on a conflict in a lock file, runs again at the next sync.
+  job.record.needs_setup = !job.setup_result->empty();
+  job.conclude(outcome::set_up, {{"passed", job.setup_result->empty()}});
 }
 
 bool is_unchanged_copy(const WorkspaceRecord& record, const fs::path& folder, const std::string& path) {

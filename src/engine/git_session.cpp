@@ -36,6 +36,8 @@ bool GitSession::has_living_holder(Project& project) {
   return !sys::FileLock::holder(lock_file(project)).empty();
 }
 
+bool GitSession::is_held(Project& project) { return sys::FileLock::is_held(lock_file(project)); }
+
 std::string GitSession::holder(Project& project) {
   const auto announced = sys::FileLock::holder(lock_file(project));
   return announced.empty() ? "another process" : announced;

@@ -16,6 +16,8 @@ class GitSession {
   static std::unique_ptr<GitSession> open(Project& project);
   static std::string holder(Project& project);
   static bool has_living_holder(Project& project);
+  // Exact, where the one above is a courtesy.
+  static bool is_held(Project& project);
 
   GitSession(Project& project, sys::FileLock lock);
 

@@ -1,6 +1,6 @@
 #include "job.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
 #include "control_room/engine/saved_work.hpp"
 
@@ -32,7 +32,7 @@ bool Job::conclude_if(const TaskCondition& condition, const char* kind, Json res
   // Moving a task's work aside does not answer a request to start or sync it.
   const bool answers_duty =
       kind != nullptr && (kind != std::string_view(outcome::released) || duty_ == Duty::Release);
-  if (answers_duty && current.duty == duty_ && current.duty_event == duty_event_) current.duty = Duty::None;
+  if (answers_duty && current.duty == duty_ && current.duty_event == duty_event_) current.finish_duty();
   if (change) change(ledger, current);
   current.interrupted = !std::holds_alternative<std::monostate>(record.step);
   if (current.has_workspace) current.base_commit = record.base_commit;
@@ -66,19 +66,27 @@ bool Job::follow_base(const ObjectId& base_tip) {
   return true;
 }
 
-std::string Job::kept_name(std::string_view what, const ObjectId& commit) const {
-  return fmt::format("{}{}/{}-{}", saved_refs_prefix, task.id.text(), what, commit.brief());
-}
-
 std::string Job::keep(std::string_view what, const ObjectId& commit) {
-  auto name = kept_name(what, commit);
-  git::set_ref(repository, name, commit);
+  auto name = saved_ref(task.id, what, commit);
+  git::add_fixed_ref(repository, name, commit);
   return name;
 }
 
-void Job::discard_kept(std::string_view what) {
-  for (const auto& ref : git::list_refs(repository, kept_name(what, {}))) {
-    git::update_ref(repository, {ref.name, ref.target, {}}, "control-room");
+std::vector<git::Ref> Job::list_kept(std::string_view what) {
+  return git::list_refs(repository, saved_ref(task.id, what, {}));
+}
+
+bool Job::has_kept(std::string_view what, const ObjectId& commit) {
+  return !commit.empty() && git::find_ref(repository, saved_ref(task.id, what, commit)) == commit;
+}
+
+void Job::discard_kept(const std::vector<std::string_view>& kinds) {
+  for (const auto& ref : git::list_refs(repository, std::string(saved_refs_prefix) + task.id.text() + "/")) {
+    const auto is_of = [&](std::string_view what) {
+      return ref.name.starts_with(saved_ref(task.id, what, {}));
+    };
+    if (std::any_of(kinds.begin(), kinds.end(), is_of))
+      git::update_ref(repository, {ref.name, ref.target, {}}, "control-room");
   }
 }
 

@@ -37,9 +37,10 @@ class Job {
   bool follow_base(const ObjectId& base_tip);
   // Keeps `commit` reachable under refs/control-room, and returns the ref's name.
   std::string keep(std::string_view what, const ObjectId& commit);
-  [[nodiscard]] std::string kept_name(std::string_view what, const ObjectId& commit) const;
-  // Deletes the refs that `keep` made for `what`.
-  void discard_kept(std::string_view what);
+  std::vector<git::Ref> list_kept(std::string_view what);
+  bool has_kept(std::string_view what, const ObjectId& commit);
+  // Deletes the refs that `keep` made for any of `kinds`.
+  void discard_kept(const std::vector<std::string_view>& kinds);
 
   Project& project;
   git::Repository& repository;

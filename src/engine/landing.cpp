@@ -1,92 +1,80 @@
 #include "landing.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
-#include "control_room/domain/rules.hpp"
-#include "control_room/engine/change_requests.hpp"
-#include "control_room/engine/documents.hpp"
-#include "control_room/engine/reports.hpp"
-#include "control_room/git/commits.hpp"
-#include "control_room/sys/text.hpp"
-#include "landing_guards.hpp"
+#include "approval_guards.hpp"
+#include "catch_up.hpp"
+#include "control_room/sys/interrupt.hpp"
+#include "format2.hpp"
 #include "landing_record.hpp"
-#include "sync.hpp"
-#include "workspace.hpp"
 
 namespace control_room::engine {
+
 namespace {
 
 constexpr int most_rounds = 20;
 
-Json describe_failure(const char* key, Json detail) {
-  return {{"committed", false}, {"merged", false}, {key, std::move(detail)}};
+void give_back(Project& project, Settlement& settlement, TaskId task, std::int64_t event,
+               const Error& cause) {
+  if (auto entry = return_approval(project, task, event, cause))
+    settlement.outcomes.push_back(std::move(*entry));
+}
+
+Approval load_waiting_approval(const Job& job) {
+  const auto event = job.task.approval_event();
+  auto approval = find_approval(job.project, job.task.id);
+  return approval && approval->event == event ? std::move(*approval) : Approval{event};
 }
 
 class Landing {
  public:
-  Landing(Job& job, const Json& check_results)
+  Landing(Job& job, bool has_turn)
       : job_(job),
-        check_results_(check_results),
         repository_(job.repository),
         base_(job.project.base()),
-        request_(job.project.store().events().load(job.task.duty_event).event()),
-        reason_(fmt::format("control-room approval {}", request_.sequence)) {}
+        has_turn_(has_turn),
+        approval_(load_waiting_approval(job)),
+        request_(job.project.store().events().load(approval_.event).event()) {}
 
-  std::optional<Trial> run() {
+  std::optional<Pause> run() {
     try {
-      if (!find_landed()) attempt();
+      attempt();
     } catch (const std::exception& failure) {
       // Once the base has the commit, nothing may undo it.
-      if (!find_landed()) {
-        give_back(Error::from(failure));
-        return std::nullopt;
-      }
+      if (job_.task.state == TaskState::Approved &&
+          is_landing(job_.project, job_.project.store().require_task(job_.task.id)))
+        throw;
+      give_back(job_.project, job_.settlement, job_.task.id, approval_.event, Error::from(failure));
     }
-    if (!trial_) conflicts_.empty() ? finish() : block();
-    return trial_;
+    return pause_;
   }
 
  private:
-  Approval& approval() { return job_.record.approval.value(); }
   ObjectId tree_of(const ObjectId& commit) { return git::tree_of(repository_, commit); }
+  const Revision& revision() { return approval_.revision.value(); }
 
-  // Every commit that this approval has made, newest first.
-  std::vector<ObjectId> list_own_commits() {
-    std::vector<ObjectId> commits;
-    for (auto& update : git::read_reflog(repository_, job_.branch().ref())) {
-      if (update.reason.starts_with(reason_ + ":")) commits.push_back(std::move(update.target));
-    }
-    return commits;
-  }
-
-  // The one that the worker branch is on, if it is.
-  ObjectId find_own_commit() {
-    const auto tip = job_.branch_tip();
-    const auto commits = list_own_commits();
-    return std::find(commits.begin(), commits.end(), tip) != commits.end() ? tip : ObjectId{};
-  }
-
-  bool find_landed() {
-    auto commits = job_.record.approval ? list_own_commits() : std::vector<ObjectId>();
-    // The Node program may have stopped between landing a commit and saying so.
-    if (!job_.task.landed_commit.empty()) commits.push_back(job_.task.landed_commit);
-    for (const auto& commit : commits) {
-      if (git::contains(repository_, git::find_ref(repository_, base_.ref()), commit)) landed_ = commit;
-    }
-    return !landed_.empty();
+  void save() {
+    repository_.flush();
+    if (!update_approval(job_.project, job_.task.id, approval_))
+      throw Error("WRONG_STATE", "The approval was withdrawn.", "");
   }
 
   void attempt() {
-    checkout_ = require_steady_workspace(job_.project, job_.task);
-    git::require_index_free(checkout_);
-    if (!job_.record.approval) close_abandoned_trial(job_);
-    clear_trial(job_);
-    if (const auto failure = find_check_failure(check_results_)) throw Error(*failure);
-    committer_.emplace(repository_, checkout_);
-    if (!job_.record.approval) snapshot();
-    if (git::find_head_branch(checkout_) == base_) step_off_base();
+    remove_format2_checkout(job_);
+    if (const auto landed = find_landed_earlier(job_.project, repository_, job_.task, job_.record);
+        !landed.empty())
+      return record_landing(job_, approval_, job_.record.base_commit, landed);
+    if (job_.record.format2_approval) convert_format2_approval(job_, approval_);
+    const auto workspace = find_workspace(job_.project, job_.task);
+    committer_.emplace(repository_, workspace.value_or(job_.project.primary()),
+                       limits_for(job_.project, job_.task.id, approval_.event));
+    if (!approval_.revision && !approval_.refusal) {
+      approval_ = read_approval(job_.project, repository_, job_.task, request_);
+      save();
+    }
+    if (approval_.refusal) throw Error(*approval_.refusal);
+    if (workspace && approval_.candidate.empty() && !approval_.hooked) git::require_index_free(*workspace);
+
     for (int round = 0; round < most_rounds; ++round) {
       if (advance()) return;
     }
@@ -94,151 +82,122 @@ class Landing {
                 "Approve again when they have stopped.");
   }
 
-  void snapshot() {
-    const bool inclusive = job_.task.includes_preexisting || request_.payload.contains("includePreexisting");
-    const auto taken = take_snapshot(repository_, checkout_, job_.record,
-                                     inclusive ? UserChanges::Include : UserChanges::LeaveOut);
-    if (request_.payload.contains("tree"))
-      require_as_shown(repository_, job_.task.id, taken, request_.payload.at("tree"));
-    require_no_conflicts(repository_, checkout_, job_.record, taken);
-    require_committable(taken);
-    hashed_at_ = taken.scan.started_at;
-    job_.record.altered_user_files = job_.record.altered_user_files || !taken.altered.empty();
-    job_.record.approval = {.parent = taken.head,
-                            .tree = taken.tree,
-                            .staged = taken.staged,
-                            .approved_tree = taken.tree,
-                            .made_on_base = git::find_head_branch(checkout_) == base_,
-                            .had_changes = !taken.own.empty(),
-                            .left_uncommitted = taken.left_out};
-    job_.save([&](Ledger&, Task& task) {
-      if (task.state != TaskState::Approved)
-        throw Error("WRONG_STATE", "The approval was withdrawn.", next_step(task));
-    });
+  bool pause_for(Pause pause) {
+    pause_ = std::move(pause);
+    return true;
   }
 
-  // Changes made on the base are committed on the worker branch like any others, so that a refused commit
-  // never shows on the base.
-  void step_off_base() {
-    const auto head = git::head_commit(repository_, checkout_);
-    if (!approval().made_on_base || !git::contains(repository_, head, approval().parent))
-      throw workspace_changed();
-    // The user has committed here since the snapshot, so the files already hold both changes.
-    const auto merged =
-        merge_onto(job_, checkout_, {approval().parent, approval().parent, approval().tree}, head);
-    if (!merged.conflicts.empty()) throw workspace_changed();
-    if (!job_.follow_base(head)) {
-      throw Error("WRONG_BRANCH",
-                  fmt::format("{} is on {}, but {} has commits of its own.", checkout_.folder.string(),
-                              base_.name, job_.branch().name),
-                  fmt::format("Run `git switch {}` there, then approve again.", job_.branch().name));
-    }
-
-    approval().staged =
-        git::apply_changes(repository_, tree_of(head),
-                           git::diff_trees(repository_, tree_of(approval().parent), approval().staged));
-    approval().parent = head;
-    approval().tree = merged.tree;
-    job_.save();
-    git::set_head(repository_, checkout_, job_.branch());
-  }
-
-  [[nodiscard]] Error workspace_changed() const {
-    return {"WORKSPACE_CHANGED",
-            "Someone committed or switched branch in " + checkout_.folder.string() + " after the approval.",
-            "Look at `control-room diff " + job_.task.id.text() + "`, then approve again."};
-  }
-
-  // Takes the next step from where the repository stands, and says whether that was the last.
+  // Takes the next step from where the base stands, and says whether that was the last for now.
   bool advance() {
     const auto base_tip = require_base_tip(job_.project, repository_, job_.record.base_commit);
-    const Standing standing{find_fork_point(job_.project, repository_, job_.task.id, job_.record.base_commit,
-                                            approval().parent, base_tip),
-                            approval().parent, approval().tree, approval().staged};
-    auto commit = find_own_commit();
-    if (commit.empty() && job_.branch_tip() != standing.head) throw workspace_changed();
-    if (commit.empty() && standing.head == standing.base_commit && standing.tree == tree_of(standing.head)) {
-      stage(standing.head);
-      if (standing.head != job_.record.base_commit)
-        landed_ = standing.head;  // its own commits are on the base
+    auto work = revision();
+    if (approval_.hooked) work.tree = tree_of(approval_.hooked->commit);
+    // A person's own commits land as they are, for as long as they follow on from the base.
+    const bool keeps_commits =
+        !approval_.folds_commits && work.head != work.parent && work.parent == base_tip;
+    const auto parent = keeps_commits ? work.head : base_tip;
+    const auto merged = carry_onto(repository_, work, base_tip);
+    const bool needs_commit = merged.conflicts.empty() && merged.tree != tree_of(parent);
+
+    if (needs_commit && !approval_.hooked && committer_.value().has_hooks()) {
+      const auto own_parent = keeps_commits ? work.head : work.parent;
+      return run_hooks({own_parent, require_subject(),
+                        own_parent == parent ? git::Signing::AsConfigured : git::Signing::Off});
+    }
+    if (!has_turn_) return pause_for(AwaitTurn{});
+    if (!merged.conflicts.empty()) {
+      record_conflict(job_, approval_, merged.conflicts);
       return true;
     }
-    // A commit made by hand during a conflict may hold markers, even if a later one removes them.
-    const bool must_squash = job_.record.has_had_markers && standing.head != standing.base_commit;
-    if (standing.base_commit != base_tip || must_squash)
-      return commit.empty() ? !catch_up(standing, base_tip) : start_over(commit);
+    if (!needs_commit && !keeps_commits) {
+      finish_with_nothing_to_add();
+      return true;
+    }
 
-    if (commit.empty()) commit = standing.tree == tree_of(standing.head) ? standing.head : make_commit();
-    if (commit != standing.head && tree_of(commit) == tree_of(standing.head))
-      return start_over(commit);  // a hook undid it all
-    require_nothing_swept_in(job_, commit);
+    const auto commit = needs_commit ? make_commit(merged.tree, parent, base_tip) : parent;
     require_fit_to_land(job_, base_tip, commit);
-    stage(commit);
-    if (!request_.payload.contains("skipChecks") && !has_passed_all(job_.project, tree_of(commit))) {
-      trial_ = prepare_trial(job_, checkout_, tree_of(commit), base_tip);
-      return true;
+    require_checkout_can_follow(commit);
+    if (!request_.payload.contains("skipChecks") && !has_passed_all(job_.project, merged.tree)) {
+      job_.keep("approved", commit);
+      approval_.candidate = commit;
+      approval_.candidate_base = base_tip;
+      save();
+      return pause_for(AwaitChecks{});
     }
-    if (!advance_base(base_tip, commit)) return find_landed();
-    job_.record.base_commit = base_tip;
-    landed_ = commit;
-    return true;
+    return move_base(base_tip, commit);
   }
 
-  // Brings the index to `commit` at the task's paths. The user's own staging stays as it is.
-  void stage(const ObjectId& commit) {
-    git::stage_changes(repository_, checkout_,
-                       git::diff_trees(repository_, approval().staged, tree_of(commit)), hashed_at_);
+  std::string require_subject() {
+    auto subject = field_text(request_.payload, "commitMessage");
+    if (subject.empty()) subject = job_.task.proposed_subject;
+    if (!subject.empty()) return subject;
+    throw Error("SUBJECT_REQUIRED",
+                "There are changes to commit, and no subject was given or proposed at review.",
+                fmt::format("Run `control-room approve {} -m 'What the change does'`.", job_.task.id.text()));
   }
 
-  // False if the merge conflicts, which leaves the workspace untouched.
-  bool catch_up(const Standing& standing, const ObjectId& base_tip) {
-    auto merged = merge_onto(job_, checkout_, standing, base_tip);
-    conflicts_ = std::move(merged.conflicts);
-    if (!conflicts_.empty()) return false;
-    auto after = job_.record;
-    auto& moved = after.approval.value();
-    moved.parent = base_tip;
-    moved.tree = merged.tree;
-    if (standing.head != standing.base_commit) moved.before_squash = standing;
-    shift_onto(job_, checkout_, standing, base_tip, merged.tree, std::move(after));
-    return true;
-  }
-
-  // Takes our commit back. What the hooks made of the files is now the approved tree.
-  bool start_over(const ObjectId& commit) {
-    require_nothing_swept_in(job_, commit);
-    approval().tree = tree_of(commit);
-    job_.save();
-    uncommit(commit);
+  bool run_hooks(const HookOrder& order) {
+    approval_.hooked = commit_in_workspace(job_, approval_, committer_.value(), order);
+    if (!approval_.hooked) return pause_for(order);
+    save();
     return false;
   }
 
-  ObjectId make_commit() {
-    auto subject = field_text(request_.payload, "commitMessage");
-    if (subject.empty()) subject = job_.task.proposed_subject;
-    if (subject.empty()) {
-      throw Error(
-          "SUBJECT_REQUIRED", "There are changes to commit, and no subject was given or proposed at review.",
-          fmt::format("Run `control-room approve {} -m 'What the change does'`.", job_.task.id.text()));
-    }
-    auto& committer = committer_.value();
-    const auto parent = approval().parent;
-    if (committer.runs_programs()) {
-      job_.keep("work", git::write_private_commit(repository_, approval().tree, parent,
-                                                  job_.task.id.text() + " as approved"));
-    }
-    auto commit = committer.commit({job_.branch(), parent, approval().tree, subject, reason_});
-    if (commit != find_own_commit() || commit.empty()) throw workspace_changed();
-    return commit;
+  ObjectId make_commit(const ObjectId& tree, const ObjectId& parent, const ObjectId& base_tip) {
+    if (approval_.candidate_base == base_tip && git::has_object(repository_, approval_.candidate))
+      return approval_.candidate;
+    const auto& hooked = approval_.hooked;
+    if (!hooked) return committer_.value().write(tree, parent, require_subject());
+    return hooked->parent == parent && hooked->is_signed
+               ? hooked->commit
+               : committer_.value().rewrite(hooked->commit, tree, parent);
   }
 
-  // False if the base has moved.
-  bool advance_base(const ObjectId& base_tip, const ObjectId& commit) {
-    const git::RefUpdate update{base_.ref(), base_tip, commit};
-    const auto reason = "control-room: land " + job_.task.id.text();
-    const auto checkouts = git::list_checkouts_of(repository_.primary(), base_);
-    if (checkouts.empty()) return git::try_update_ref(repository_, update, reason);
+  // The shared checkout goes back to the base afterwards, which must not cost the user a file.
+  void require_checkout_can_follow(const ObjectId& commit) {
+    const auto& primary = job_.project.primary();
+    if (job_.task.mode == WorkspaceMode::Shared && tree_of(commit) != revision().tree &&
+        git::find_head_branch(primary) == job_.branch())
+      git::require_way_clear(repository_, plan_catch_up(repository_, primary, approval_, commit).move);
+  }
 
+  void finish_with_nothing_to_add() {
+    // The user may have put the task's commits on the base by hand.
+    const auto& work = revision();
+    const bool was_merged =
+        work.head == work.parent && work.head != job_.record.base_commit && is_empty(repository_, work);
+    record_landing(job_, approval_, job_.record.base_commit, was_merged ? work.head : ObjectId{});
+  }
+
+  // False if the base has moved meanwhile.
+  bool move_base(const ObjectId& base_tip, const ObjectId& commit) {
+    sys::throw_if_interrupted();
+    const auto checkout = find_base_checkout();
+    const Advancing step{base_tip, commit};
+    job_.record.step = step;
+    job_.save([&](Ledger&, const Task& task) {
+      if (task.approval_event() != approval_.event)
+        throw Error("WRONG_STATE", "The approval was withdrawn.", "");
+    });
+    try {
+      if (!update_base(checkout, {base_.ref(), base_tip, commit})) {
+        recover_advance(job_, step);
+        return job_.task.state != TaskState::Approved;
+      }
+    } catch (...) {
+      if (!is_on_base(job_.project, repository_, commit)) {
+        job_.record.step = {};
+        job_.save();
+        throw;
+      }
+    }
+    record_landing(job_, approval_, base_tip, commit);
+    return true;
+  }
+
+  std::optional<git::Checkout> find_base_checkout() {
+    const auto checkouts = git::list_checkouts_of(repository_.primary(), base_);
+    if (checkouts.empty()) return std::nullopt;
     const auto where = checkouts.front().folder.string();
     if (checkouts.size() > 1) {
       throw Error("BASE_BUSY",
@@ -251,150 +210,68 @@ class Landing {
                   fmt::format("A `git {}` on {} is in progress in {}.", *operation, base_.name, where),
                   "Finish or abort it, then approve again.");
     }
-    return git::try_move(repository_, {.checkout = checkouts.front(),
-                                       .files_from = tree_of(base_tip),
-                                       .files_to = tree_of(commit),
-                                       .index_to = tree_of(commit),
-                                       .ref = update,
-                                       .reason = reason});
+    return checkouts.front();
   }
 
-  void uncommit(const ObjectId& commit) {
-    const auto parent = approval().parent;
-    git::update_ref(repository_, {job_.branch().ref(), commit, parent}, "control-room: take the commit back");
-    // If another program has the index, we never staged anything; and a staged change would do no harm.
-    if (checkout_.folder.empty() || sys::is_present(checkout_.git_dir / "index.lock") ||
-        git::find_head_branch(checkout_) != job_.branch()) {
-      return;
-    }
-    git::stage_changes(repository_, checkout_,
-                       git::diff_trees(repository_, tree_of(commit), approval().staged), std::nullopt);
-  }
-
-  // Leaves the workspace as the approval found it, except that a sync which squashed nothing stands.
-  void undo() {
-    if (!job_.record.approval) return;
-    if (const auto commit = find_own_commit(); !commit.empty()) uncommit(commit);
-    const auto undone = approval();
-    if (!checkout_.folder.empty() && git::find_head_branch(checkout_) == job_.branch()) {
-      if (undone.before_squash) restore_commits(undone, *undone.before_squash);
-      if (undone.made_on_base && job_.branch_tip() == git::find_ref(repository_, base_.ref()))
-        git::set_head(repository_, checkout_, base_);
-    }
-    job_.record.approval.reset();
-  }
-
-  void restore_commits(const Approval& undone, const Standing& original) {
-    auto after = job_.record;
-    after.base_commit = original.base_commit;
-    after.approval = {.parent = original.head,
-                      .tree = original.tree,
-                      .staged = original.staged,
-                      .had_changes = true,
-                      .left_uncommitted = undone.left_uncommitted};
-    try {
-      shift(job_,
-            {.checkout = checkout_,
-             .files_from = undone.tree,
-             .files_to = original.tree,
-             .index_to = original.staged,
-             .index_from = undone.staged,
-             .ref = git::RefUpdate{job_.branch().ref(), undone.parent, original.head},
-             .reason = "control-room: restore commits"},
-            std::move(after));
-      git::set_ref(repository_, job_.kept_name("commits", original.head), {});
-    } catch (const Error& failure) {
-      job_.warn(
-          fmt::format("its commits are now uncommitted changes on the latest base, and are kept as {}. {}",
-                      job_.kept_name("commits", original.head), failure.what()));
-    }
-  }
-
-  void give_back(const Error& cause) {
-    if (job_.project.store().require_task(job_.task.id).state != TaskState::Approved) return;
-    undo();
-    job_.conclude(outcome::returned, describe_failure("error", describe_error(cause)), mark_returned);
-  }
-
-  void block() {
-    undo();
-    auto result = describe_failure("integrationConflict", true);
-    result["conflicts"] = describe_paths(conflicts_);
-    job_.conclude(outcome::conflicted, std::move(result), [&](Ledger& ledger, Task& task) {
-      mark_conflicted(ledger, task,
-                      fmt::format("Conflicts with {} in {}", base_.name, sys::abbreviate_list(conflicts_)));
-    });
-  }
-
-  void finish() {
-    const auto approved = job_.record.approval.value_or(Approval{.parent = landed_});
-    const bool committed = !landed_.empty() && landed_ != approved.parent;
-    const auto files =
-        landed_.empty()
-            ? std::vector<std::string>()
-            : git::paths_of(git::diff_trees(repository_, tree_of(job_.record.base_commit), tree_of(landed_)));
-    Json result{{"committed", committed},
-                {"merged", !landed_.empty() && !approved.made_on_base},
-                {"commit", text_or_null(landed_.hex)},
-                {"files", describe_paths(files)},
-                {"fileCount", files.size()},
-                {"leftUncommitted", describe_paths(approved.left_uncommitted)}};
-    const bool had_work = approved.had_changes || approved.before_squash || !landed_.empty();
-    if (!committed) result[had_work ? "alreadyCommitted" : "noUncommittedChanges"] = true;
-    if (approved.before_squash)
-      result["savedCommits"] = job_.kept_name("commits", approved.before_squash->head);
-
-    result["landing"] = describe_landing(job_, approved, landed_, check_results_);
-    const auto record = result["landing"];
-
-    job_.record.approval.reset();
-    job_.record.conflicts.clear();
-    job_.record.landed = true;
-    // A branch that the Node program squashed onto the base has nothing more to give.
-    if (!job_.task.approved_commit.empty()) job_.record.base_commit = job_.task.approved_commit;
-    job_.conclude(outcome::landed, std::move(result), [&](Ledger& ledger, Task& task) {
-      mark_landed(ledger, task, request_.kind);
-      task.approved_commit = task.landed_commit = landed_;
-      job_.project.store().append_to_series(task.id, "landing", record);
-      job_.project.store().save_document(task.id, "reviewed-versions", {});
-      close_change_requests(job_.project, task.id);
-      note_documents_at_landing(job_.project, task.id);
-    });
+  bool update_base(const std::optional<git::Checkout>& checkout, const git::RefUpdate& update) {
+    const auto reason = "control-room: land " + job_.task.id.text();
+    if (!checkout) return git::try_update_ref(repository_, update, reason);
+    auto plan = checkout->folder == job_.project.workspace_of(job_.task)
+                    ? plan_catch_up(repository_, *checkout, approval_, update.target)
+                    : CatchUp{{.checkout = *checkout,
+                               .files_from = tree_of(update.expected),
+                               .files_to = tree_of(update.target),
+                               .index_to = tree_of(update.target)}};
+    plan.move.ref = update;
+    plan.move.reason = reason;
+    if (!git::try_move(repository_, plan.move)) return false;
+    warn_of_files_left_behind(job_, plan);
+    return true;
   }
 
   Job& job_;
-  const Json& check_results_;
   git::Repository& repository_;
   Branch base_;
+  bool has_turn_;
+  Approval approval_;
   Event request_;
-  std::string reason_;
-  git::Checkout checkout_;
   std::optional<git::Committer> committer_;
-  std::optional<fs::file_time_type> hashed_at_;  // only if this process took the snapshot
-  std::vector<std::string> conflicts_;
-  std::optional<Trial> trial_;
-  ObjectId landed_;  // empty if there was nothing to land
+  std::optional<Pause> pause_;
 };
 
 }  // namespace
 
-std::optional<Trial> land(Job& job, const Json& check_results) { return Landing(job, check_results).run(); }
+std::optional<Pause> land(Job& job, bool has_turn) { return Landing(job, has_turn).run(); }
 
-void return_unbegun_approval(Project& project, Settlement& settlement, TaskId id, const Error& cause) {
-  auto& store = project.store();
-  auto transaction = store.begin(Access::Write);
-  Ledger ledger(store);
-  auto& task = ledger.edit(id);
-  if (task.state != TaskState::Approved || load_record(project, task).approval) return;
-  store::LogEntry entry{.task = id,
-                        .kind = outcome::returned,
-                        .cause = task.duty_event,
-                        .result = describe_failure("error", describe_error(cause))};
-  entry.sequence = store.events().append(entry);
-  mark_returned(ledger, task);
-  store.save(std::move(ledger).finish());
-  transaction.commit();
-  settlement.outcomes.push_back(std::move(entry));
+void work_through(Project& project, Settlement& settlement, TaskId task, std::int64_t event,
+                  const Pause& pause) {
+  auto approval = find_approval(project, task).value_or(Approval{});
+  const auto* order = std::get_if<HookOrder>(&pause);
+  // It may have been replaced since the lock was let go.
+  if (approval.event != event) return;
+  try {
+    if (order != nullptr) {
+      approval.hooked = commit_in_check_checkout(project, task, approval, *order, settlement.progress);
+      update_approval(project, task, approval);
+      return;
+    }
+    const auto stands = [&] { return is_current(project, task, approval.event); };
+    approval.checks = run_checks(project, {task, approval.candidate, settlement.progress, stands});
+    if (!update_approval(project, task, approval)) return;
+    git::Repository repository(project.primary(), git::ForAdding{});
+    save_check_results(project, task, approval.revision.value().number,
+                       git::tree_of(repository, approval.candidate), approval.checks);
+    if (const auto failure = find_check_failure(project, approval.checks)) throw Error(*failure);
+  } catch (const std::exception& failure) {
+    give_back(project, settlement, task, approval.event, Error::from(failure));
+  }
+}
+
+void recover_advance(Job& job, const Advancing& step) {
+  if (job.task.state == TaskState::Approved && is_on_base(job.project, job.repository, step.commit))
+    return record_landing(job, load_waiting_approval(job), step.base_before, step.commit);
+  job.record.step = {};
+  job.save();
 }
 
 }  // namespace control_room::engine

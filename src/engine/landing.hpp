@@ -1,18 +1,28 @@
 // An approval lands or it returns.
 //
-// The snapshot is recorded once. Everything after it is read back from the repository (our commit is known by
-// its reflog entry), so a retry, a moved base and a recovery after a crash are all the same loop.
+// A landing works on the approved revision, and changes nothing in the workspace; so a return has nothing to
+// undo. Each pass starts from what is stored, so a moved base, a pause and a crash are all the same loop.
 #pragma once
 
-#include "checks.hpp"
-#include "control_room/sys/error.hpp"
+#include <variant>
+
+#include "commit_hooks.hpp"
 #include "job.hpp"
 
 namespace control_room::engine {
 
-// Returns a trial if the checks must run first. Call it again with their results, to go on.
-std::optional<Trial> land(Job& job, const Json& check_results);
-// For when the repository cannot even be locked. Does nothing once a snapshot has been taken.
-void return_unbegun_approval(Project& project, Settlement& settlement, TaskId id, const Error& cause);
+// What a landing must wait for, outside the Git lock.
+struct AwaitTurn {};
+struct AwaitChecks {};
+using Pause = std::variant<AwaitTurn, AwaitChecks, HookOrder>;
+
+// Nothing once the approval has landed, returned, conflicted or been withdrawn. Until it `has_turn`, it only
+// gets its commit ready.
+std::optional<Pause> land(Job& job, bool has_turn);
+// Runs the checks or the hooks. Call `land` again afterwards.
+void work_through(Project& project, Settlement& settlement, TaskId task, std::int64_t event,
+                  const Pause& pause);
+
+void recover_advance(Job& job, const Advancing& step);
 
 }  // namespace control_room::engine

@@ -1,5 +1,7 @@
 #include "control_room/engine/leases.hpp"
 
+#include <array>
+
 namespace control_room::engine {
 namespace {
 
@@ -7,7 +9,8 @@ namespace {
 constexpr std::chrono::milliseconds patience{100};
 
 fs::path lease_file(const Project& project, TaskId task, Lease lease) {
-  return project.state_folder() / "leases" / (task.text() + (lease == Lease::Setup ? "-setup" : ""));
+  constexpr std::array endings{"", "-setup", "-landing"};
+  return project.state_folder() / "leases" / (task.text() + endings.at(static_cast<std::size_t>(lease)));
 }
 
 fs::path runner_lock_file(const Project& project) { return project.state_folder() / "work.lock"; }
@@ -22,6 +25,11 @@ std::optional<sys::FileLock> try_lease(Project& project, TaskId task, Lease leas
 
 bool is_leased(Project& project, TaskId task, Lease lease) {
   return sys::FileLock::is_held(lease_file(project, task, lease));
+}
+
+std::string lease_holder(Project& project, TaskId task, Lease lease) {
+  const auto announced = sys::FileLock::holder(lease_file(project, task, lease));
+  return announced.empty() ? "another process" : announced;
 }
 
 bool is_agent_alive(Project& project, TaskId task) {

@@ -9,6 +9,7 @@
 #include "control_room/sys/text.hpp"
 #include "furnishing.hpp"
 #include "start.hpp"
+#include "user_files.hpp"
 
 namespace control_room::engine {
 namespace {
@@ -48,12 +49,15 @@ void copy_files(const fs::path& from, const fs::path& to, const std::vector<git:
 // Some work lives only in the index: a file added against the ignore rules, a submodule's commit, a mode.
 void stage_what_files_cannot_show(Job& job, const git::Checkout& worktree, std::vector<git::Change> work) {
   std::map<std::string, git::Entry> seen;
-  for (auto& change : git::scan(job.repository, worktree).changes)
+  const auto is_users = [&](const std::string& path) {
+    return job.record.moved_user_files.contains(path) || job.record.copies.contains(path);
+  };
+  for (auto& change : git::scan(job.repository, worktree, {is_users}).changes)
     seen[change.path] = std::move(change.after);
   std::erase_if(work, [&](const git::Change& change) {
     return seen.contains(change.path) && seen.at(change.path) == change.after;
   });
-  git::stage_changes(job.repository, worktree, work, std::nullopt);
+  git::stage_changes(job.repository, worktree, work);
 }
 
 // The task's new ignore rules have left with it, and so must the files that only they were hiding.
@@ -65,8 +69,7 @@ void move_exposed_files(Job& job, const Leaving& step) {
   const auto& primary = job.project.primary();
   const auto worktree = require_workspace(job.project, job.task);
   std::vector<std::string> candidates;
-  for (const auto& change :
-       list_work(job.record, take_snapshot(job.repository, primary, job.record, UserChanges::LeaveOut))) {
+  for (const auto& change : list_work(job.record, take_snapshot(job.repository, primary, job.record))) {
     if (!change.before.exists() && !sys::is_present(worktree.folder / change.path))
       candidates.push_back(change.path);
   }
@@ -96,13 +99,88 @@ Leaving plan_leaving(Job& job, const Snapshot& snapshot, const std::vector<git::
           !work.empty() || !snapshot.own_repositories.empty()};
 }
 
+// They stay the user's in the worktree, so that they never land from there either.
+void bring_user_files(Job& job, const fs::path& folder, const std::vector<std::string>& edited,
+                      const std::vector<git::Change>& work) {
+  auto& moved = job.record.moved_user_files;
+  for (const auto& path : edited) {
+    if (sys::is_within(fs::weakly_canonical((folder / path).parent_path()), fs::canonical(folder)))
+      copy_over(job.project.root() / path, folder / path);
+    moved.insert(path);
+  }
+  const UserFiles user_files(job.project.primary(), job.record);
+  auto added = git::diff_trees(job.repository, git::tree_of(job.repository, job.record.base_commit),
+                               git::tree_of(job.repository, job.branch_tip()));
+  added.insert(added.end(), work.begin(), work.end());
+  for (const auto& change : added) {
+    const auto foreign = job.record.foreign_changes.find(change.path);
+    const bool was_staged =
+        foreign != job.record.foreign_changes.end() && foreign->second.author == Author::User;
+    if (!change.before.exists() && (was_staged || user_files.find(change.path) != nullptr))
+      moved.insert(change.path);
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> list_edited_user_files(Job& job, const Snapshot& snapshot) {
+  const UserFiles user_files(job.project.primary(), job.record);
+  auto edited = user_files.list_replaced();
+  std::erase_if(edited, [&](const std::string& path) {
+    const auto type = sys::type_of(job.project.root() / path);
+    return type != fs::file_type::regular && type != fs::file_type::symlink;
+  });
+  auto staying = snapshot.undecided;
+  std::erase_if(staying, [&](const std::string& path) {
+    return path.ends_with('/') || user_files.is_unchanged(path) ||
+           std::binary_search(edited.begin(), edited.end(), path);
+  });
+  if (!staying.empty())
+    job.warn(
+        "these files of yours have changed since it began, and stay as they are, since no copy was kept: " +
+        sys::abbreviate_list(staying) + ".");
+  return edited;
+}
+
+void put_back_user_files(Job& job) {
+  const auto& root = job.project.root();
+  const auto worktree = job.project.worktree_of(job.task.id);
+  const auto committed =
+      git::tree_of(job.repository, git::head_commit(job.repository, job.project.primary()));
+  const auto is_free = [&](const std::string& path) {
+    const auto folders = git::folders_above(path);
+    return !git::entry_at(job.repository, committed, path).exists() &&
+           std::all_of(folders.begin(), folders.end(), [&](const std::string& folder) {
+             return !sys::is_present(root / folder) ||
+                    sys::type_of(root / folder) == fs::file_type::directory;
+           });
+  };
+  const UserFiles user_files(job.project.primary(), job.record);
+  std::vector<std::string> restored;
+  for (const auto& path : user_files.list_replaced()) {
+    // A file that has been edited again since it was copied to the worktree is left alone.
+    if (!is_free(path) || (sys::is_present(root / path) && !have_same_content(root / path, worktree / path)))
+      continue;
+    copy_over(user_files.copy_of(path), root / path);
+    restored.push_back(path);
+  }
+  // One that was too large to copy, and left the checkout with the branch that it had been committed on.
+  for (const auto& path : job.record.moved_user_files) {
+    if (!job.record.foreign_changes.contains(path) && is_free(path) && !sys::is_present(root / path) &&
+        sys::is_present(worktree / path))
+      copy_over(worktree / path, root / path);
+  }
+  if (!restored.empty())
+    job.warn("these files of yours are put back as they were when it began: " +
+             sys::abbreviate_list(restored) + ".");
+}
 
 bool has_work_to_move(const WorkspaceRecord& record, const Snapshot& snapshot) {
   return !snapshot.own_repositories.empty() || !list_work(record, snapshot).empty();
 }
 
-std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot) {
+std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot,
+                                  const std::vector<std::string>& user_files) {
   auto& repository = job.repository;
   const auto folder = job.project.worktree_of(job.task.id);
   if (sys::is_present(folder)) {
@@ -110,9 +188,10 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot) {
                 "Move it away, then run `control-room settle`.");
   }
   const auto work = list_work(job.record, snapshot);
-  const auto leaving = plan_leaving(job, snapshot, work);
+  auto leaving = plan_leaving(job, snapshot, work);
+  leaving.has_changes = leaving.has_changes || !user_files.empty();
   if (!work.empty()) {
-    job.keep("work", git::write_private_commit(repository, snapshot.tree, snapshot.head,
+    job.keep("work", git::write_private_commit(repository, snapshot.tree, {snapshot.head},
                                                job.task.id.text() + " before it was moved aside"));
   }
   if (!snapshot.head.empty() && job.branch_tip() != snapshot.head) job.follow_base(snapshot.head);
@@ -123,6 +202,7 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot) {
   try {
     const auto worktree = create_worktree(job);
     copy_files(job.project.root(), folder, work);
+    bring_user_files(job, folder, user_files, work);
     try {
       copy_included_files(job.project, repository, folder, job.record.copies);
     } catch (const Error& failure) {
@@ -140,6 +220,7 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot) {
     throw;
   }
   if (job.task.mode == WorkspaceMode::Isolated) return leaving;
+  job.record = before;
   discard_copy(job);
   return std::nullopt;
 }

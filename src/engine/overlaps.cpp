@@ -5,6 +5,7 @@
 
 #include "control_room/engine/reports.hpp"
 #include "control_room/git/merge.hpp"
+#include "own_change.hpp"
 #include "workspace.hpp"
 
 namespace control_room::engine {
@@ -61,10 +62,8 @@ class Survey {
  private:
   void gather(std::optional<TaskId> only) {
     for (const auto& task : project_.store().load_engaged_tasks()) {
-      const auto checkout = task.mode == WorkspaceMode::Shared
-                                ? project_.primary()
-                                : git::find_worktree(project_.primary(), project_.worktree_of(task.id));
-      if (task.has_workspace && is_active(task.state) && checkout)
+      const auto checkout = find_workspace(project_, task);
+      if (is_active(task.state) && checkout)
         sides_.push_back({task.id, *checkout, load_record(project_, task)});
     }
     // A review of the only task, on an unmoved base, has nothing to meet.
@@ -95,7 +94,10 @@ class Survey {
   const ObjectId& tree_of(Side& side) {
     if (!side.tree)
       side.tree =
-          take_snapshot(repository_, side.checkout, side.record, UserChanges::LeaveOut, side.status).tree;
+          take_snapshot(repository_, side.checkout, side.record,
+                        {.selection = load_selection(project_, project_.store().require_task(side.task)),
+                         .status = side.status})
+              .tree;
     return *side.tree;
   }
 

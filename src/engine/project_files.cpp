@@ -46,6 +46,15 @@ std::string edited(std::string_view text, ProjectFile file) {
                                      : with_routing_block(text, embedded_text("AGENTS.block.md"));
 }
 
+bool differ_only_by_init(std::string_view before, std::string_view after, ProjectFile file) {
+  try {
+    // Editing both sides lets a block from another version count as ours too.
+    return edited(before, file) == edited(after, file);
+  } catch (const Error&) {
+    return false;  // `init` would have refused this text, so it did not write it
+  }
+}
+
 FileState visit(const fs::path& root, ProjectFile file, bool update) {
   FileState state{named_path(root, file)};
   try {
@@ -71,7 +80,7 @@ FileState inspect_project_file(const fs::path& root, ProjectFile file) { return 
 
 FileState update_project_file(const fs::path& root, ProjectFile file) { return visit(root, file, true); }
 
-InitEdits::InitEdits(const fs::path& root) {
+InitEdits::InitEdits(const fs::path& root) : root_(root) {
   std::error_code dangling;
   instructions_ =
       fs::canonical(named_path(root, ProjectFile::Instructions), dangling).lexically_relative(root).string();
@@ -81,13 +90,18 @@ bool InitEdits::explain(git::Repository& repository, const git::Change& change) 
   if ((change.path != instructions_ && change.path != ignore_file) || !change.after.is_blob()) return false;
   const auto file = change.path == ignore_file ? ProjectFile::Ignore : ProjectFile::Instructions;
   const auto before = change.before.is_blob() ? git::read_blob(repository, change.before.id) : "";
-  const auto after = git::read_blob(repository, change.after.id);
-  try {
-    // Editing both sides lets a block from another version count as ours too.
-    return edited(before, file) == edited(after, file);
-  } catch (const Error&) {
-    return false;  // `init` would have refused this text, so it did not write it
+  return differ_only_by_init(before, git::read_blob(repository, change.after.id), file);
+}
+
+std::vector<std::string> InitEdits::list_new_files() const {
+  std::vector<std::string> paths;
+  for (const auto& [path, file] :
+       {std::pair{instructions_, ProjectFile::Instructions}, {ignore_file, ProjectFile::Ignore}}) {
+    if (sys::type_of(root_ / path) == fs::file_type::regular &&
+        differ_only_by_init("", sys::find_file_text(root_ / path).value_or(""), file))
+      paths.push_back(path);
   }
+  return paths;
 }
 
 }  // namespace control_room::engine

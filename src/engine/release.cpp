@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "checks.hpp"
+#include "catch_up.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/git/move.hpp"
 #include "control_room/git/worktrees.hpp"
 #include "control_room/sys/text.hpp"
 #include "leftovers.hpp"
 #include "move_aside.hpp"
+#include "own_change.hpp"
+#include "user_files.hpp"
 #include "workspace.hpp"
 
 namespace control_room::engine {
@@ -19,22 +21,37 @@ constexpr const char* has_commits = "TASK_COMMITS_PRESENT";
 
 bool has_own_commits(Job& job) {
   const auto tip = job.branch_tip();
-  return tip != job.record.base_commit &&
+  return tip != job.record.base_commit && (!job.record.landed || tip != job.record.landed_head) &&
          !git::contains(job.repository, git::find_ref(job.repository, job.project.base().ref()), tip);
 }
 
-void conclude_preserved(Job& job, const char* reason) {
-  job.conclude(outcome::released,
-               {{"preserved", true},
-                {"reason", reason},
-                {"worktreePath", job.project.worktree_of(job.task.id).string()}},
-               [](Ledger&, Task& task) {
-                 task.mode = WorkspaceMode::Isolated;
-                 task.obstacle.clear();
-               });
+// Ends the keeping of the user's files. The earlier version of any that is still changed goes to the
+// leftovers.
+void close_user_files(Job& job, Json& result) {
+  if (job.record.user_files.empty()) return;
+  const UserFiles user_files(job.project.primary(), job.record);
+  const auto folder = leftovers_folder(job) / "your-files";
+  for (const auto& path : user_files.list_replaced()) sys::move_path(user_files.copy_of(path), folder / path);
+  if (sys::is_present(folder)) result["savedUserFiles"] = folder.string();
+  user_files.discard();
+  job.record.user_files.clear();
 }
 
-void conclude_removed(Job& job) {
+void conclude_preserved(Job& job, const char* reason) {
+  Json result{{"preserved", true},
+              {"reason", reason},
+              {"worktreePath", job.project.worktree_of(job.task.id).string()}};
+  close_user_files(job, result);
+  job.conclude(outcome::released, std::move(result), [](Ledger&, Task& task) {
+    task.mode = WorkspaceMode::Isolated;
+    task.obstacle.clear();
+  });
+}
+
+// If its worktree was deleted by hand, its latest revision is all that is left of its work.
+enum class Revisions { Close, Keep };
+
+void conclude_removed(Job& job, Revisions revisions = Revisions::Close) {
   Json result{{"removed", true}, {"isolated", job.task.mode == WorkspaceMode::Isolated}};
   const bool in_use = !git::list_checkouts_of(job.project.primary(), job.branch()).empty();
   if (in_use) {
@@ -43,51 +60,114 @@ void conclude_removed(Job& job) {
     git::set_ref(job.repository, job.branch().ref(), {});
   }
   result["branchDeleted"] = !in_use;
-  if (job.record.landed) job.discard_kept("work");
-  if (!job.record.altered_user_files) job.discard_kept("preexisting");
-  if (const auto kept = git::list_refs(job.repository, job.kept_name("preexisting", {})); !kept.empty()) {
+  std::vector<std::string_view> spent{"checked"};
+  if (job.record.landed) spent.insert(spent.end(), {"work", "approved"});
+  if (job.record.landed && !job.task.landed_commit.empty()) spent.emplace_back("revision");
+  if (!job.record.altered_user_files) spent.emplace_back("preexisting");
+  job.discard_kept(spent);
+  if (const auto kept =
+          job.record.altered_user_files ? job.list_kept("preexisting") : std::vector<git::Ref>();
+      !kept.empty())
     result["savedPreexisting"] = kept.back().name;
-  }
-  if (sys::is_present(leftovers_folder(job))) result["leftovers"] = leftovers_folder(job).string();
-  job.conclude(outcome::released, std::move(result), [](Ledger&, Task& task) {
+  close_user_files(job, result);
+  if (job.task.mode == WorkspaceMode::Isolated && sys::is_present(leftovers_folder(job)))
+    result["leftovers"] = leftovers_folder(job).string();
+
+  job.conclude(outcome::released, std::move(result), [&](Ledger&, Task& task) {
+    if (revisions == Revisions::Close) {
+      task.latest_revision = task.reviewed_revision = 0;
+      save_selection(job.project, task.id, {});
+    }
+    forget_approval(job.project, task.id);
     task.has_workspace = false;
     task.obstacle.clear();
     if (is_active(task.state) && task.duty != Duty::Start) task.mode = WorkspaceMode::Shared;
   });
 }
 
-// Null if nothing there would be missed.
-const char* find_reason_to_keep(Job& job, const git::Checkout& worktree, const git::Status& status) {
-  const auto head = git::find_head_branch(worktree);
-  if (git::find_operation_in_progress(worktree) || !head || sys::is_present(worktree.git_dir / "locked"))
-    return dirty;
+// The approval that has just landed, if it still has its revision.
+std::optional<Approval> find_landed_approval(Job& job) {
+  auto approval = job.record.landed ? find_approval(job.project, job.task.id) : std::nullopt;
+  return approval && approval->revision && git::has_object(job.repository, approval->revision->commit)
+             ? approval
+             : std::nullopt;
+}
+
+bool is_in_use(const git::Checkout& worktree) {
+  return git::find_operation_in_progress(worktree) || !git::find_head_branch(worktree) ||
+         sys::is_present(worktree.git_dir / "locked");
+}
+
+bool has_only_own_files(const Snapshot& snapshot) {
+  return snapshot.left_out.empty() && snapshot.undecided.empty() && snapshot.scan.unmerged.empty() &&
+         snapshot.own_repositories.empty() && snapshot.own_edited_submodules.empty();
+}
+
+// Then the worktree can go as it is, without being brought onto the base first.
+bool holds_only_what_landed(Job& job, const git::Checkout& worktree, const git::Status& status,
+                            const Approval& approval) {
+  const auto& revision = approval.revision.value();
+  const auto snapshot =
+      take_snapshot(job.repository, worktree, job.record,
+                    {approval.selection, status,
+                     find_untouched_files(job.repository, worktree, revision).value_or(git::Entries())});
+  const bool is_as_hooked =
+      approval.hooked && snapshot.tree == git::tree_of(job.repository, approval.hooked->commit);
+  return snapshot.head == revision.head && snapshot.staged == revision.staged &&
+         (snapshot.tree == revision.tree || is_as_hooked) && has_only_own_files(snapshot);
+}
+
+// Null if nothing there would be missed. If it changes the worktree, it reads `status` again.
+const char* find_reason_to_keep(Job& job, const git::Checkout& worktree, git::Status& status) {
+  const auto approval = find_landed_approval(job);
+  if (is_in_use(worktree) && (!approval || git::find_operation_in_progress(worktree))) return dirty;
   git::require_index_free(worktree);
-  const auto snapshot = take_snapshot(job.repository, worktree, job.record, UserChanges::LeaveOut, status);
-  const bool clean = snapshot.own.empty() && snapshot.scan.staged.empty() && snapshot.left_out.empty() &&
-                     snapshot.scan.unmerged.empty() && snapshot.own_repositories.empty() &&
-                     snapshot.own_edited_submodules.empty();
-  if (!clean) return dirty;
+  if (approval) {
+    if (!is_in_use(worktree) && holds_only_what_landed(job, worktree, status, *approval))
+      return has_own_commits(job) ? has_commits : nullptr;
+    try {
+      catch_up(job, worktree, *approval);
+    } catch (const Error& failure) {
+      if (failure.code() != "FILES_IN_THE_WAY") throw;
+      return dirty;
+    }
+    if (is_in_use(worktree)) return dirty;
+    status = git::read_status(job.repository, worktree, git::Ignored::List);
+  }
+  const auto snapshot = take_snapshot(job.repository, worktree, job.record, {.status = status});
+  if (!snapshot.own.empty() || !snapshot.scan.staged.empty() || !has_only_own_files(snapshot)) return dirty;
   return has_own_commits(job) ? has_commits : nullptr;
 }
 
 void release_worktree(Job& job) {
   const auto folder = job.project.worktree_of(job.task.id);
-  if (sys::is_present(folder)) {
+  const bool is_lost = !sys::is_present(folder);
+  if (!is_lost) {
     const auto worktree = git::find_worktree(job.project.primary(), folder);
     if (!worktree) {
       job.warn(folder.string() + " is no longer this task's worktree, so it is left as it is.");
       return conclude_preserved(job, dirty);
     }
-    const auto status = git::read_status(job.repository, *worktree, git::Ignored::List);
+    auto status = git::read_status(job.repository, *worktree, git::Ignored::List);
     if (const char* reason = find_reason_to_keep(job, *worktree, status))
       return conclude_preserved(job, reason);
     set_aside_leftovers(job, *worktree, status);
   }
   set_aside_submodule_history(job);
   git::remove_worktree(job.repository, folder);
-  if (!has_own_commits(job)) return conclude_removed(job);
-  job.warn("its worktree is gone, and its commits are kept on the branch " + job.branch().name + ".");
-  conclude_preserved(job, has_commits);
+  if (has_own_commits(job)) {
+    job.warn("its worktree is gone, and its commits are kept on the branch " + job.branch().name + ".");
+    return conclude_preserved(job, has_commits);
+  }
+  const auto latest = is_lost
+                          ? find_revision(job.project, job.repository, job.task.id, job.task.latest_revision)
+                          : std::nullopt;
+  if (!latest || is_empty(job.repository, *latest)) return conclude_removed(job);
+  job.warn(
+      fmt::format("its worktree is gone, and its latest revision is kept as {0}. `control-room reopen {1}`, "
+                  "then `run {1} --isolated`, brings it back.",
+                  revision_ref(job.task.id, latest->commit), job.task.id.text()));
+  conclude_removed(job, Revisions::Keep);
 }
 
 void return_checkout_to_base(Job& job) {
@@ -121,10 +201,13 @@ void release_checkout(Job& job) {
                       job.branch_tip().empty();
   if (unborn && job.task.state == TaskState::Blocked) return;
 
+  if (const auto approval = find_landed_approval(job)) catch_up(job, primary, *approval);
+
   // After a landing, edits made since the approval simply stay where they are.
   Snapshot snapshot;
-  if (holds_its_files && !unborn && !job.record.landed) {
-    snapshot = take_snapshot(job.repository, primary, job.record, UserChanges::LeaveOut);
+  const bool takes_work_out = holds_its_files && !unborn && !job.record.landed;
+  if (takes_work_out) {
+    snapshot = take_snapshot(job.repository, primary, job.record);
     require_no_conflicts(job.repository, primary, {}, snapshot);
     job.record.altered_user_files = job.record.altered_user_files || !snapshot.altered.empty();
     if (!snapshot.own_edited_submodules.empty()) {
@@ -136,13 +219,17 @@ void release_checkout(Job& job) {
         "the shared checkout is not on its branch, so any uncommitted files there are left as they are.");
   }
 
-  const bool commits = has_own_commits(job);
-  if (!unborn &&
-      (commits || job.task.state == TaskState::Blocked || has_work_to_move(job.record, snapshot))) {
-    if (const auto step = copy_aside(job, snapshot)) finish_leaving(job, *step);
+  // After a landing, the base's checkout has the files of any later commits, and a ref has the commits.
+  const bool commits =
+      has_own_commits(job) && !(job.record.landed && job.has_kept("commits", job.branch_tip()));
+  const auto edited = takes_work_out ? list_edited_user_files(job, snapshot) : std::vector<std::string>();
+  if (!unborn && (commits || job.task.state == TaskState::Blocked || !edited.empty() ||
+                  has_work_to_move(job.record, snapshot))) {
+    if (const auto step = copy_aside(job, snapshot, edited)) finish_leaving(job, *step);
     return;
   }
   return_checkout_to_base(job);
+  if (takes_work_out) put_back_user_files(job);
   commits ? conclude_preserved(job, has_commits) : conclude_removed(job);
 }
 
@@ -150,13 +237,7 @@ void release_checkout(Job& job) {
 
 void release(Job& job) {
   if (!job.task.has_workspace || job.task.is_at_work()) {
-    return job.save([](Ledger&, Task& task) {
-      if (task.duty == Duty::Release) task.duty = Duty::None;
-    });
-  }
-  if (job.record.before_trial && is_being_checked(job.project, job.task.id)) {
-    throw Error("CHECKS_RUNNING", "Its checks are still running, so its workspace is released when they end.",
-                "Wait for them.");
+    return job.save([](Ledger&, Task& task) { task.drop_duties(Duty::Release); });
   }
   if (is_still_in_turn(job.project, job.task)) {
     throw Error("TURN_IN_PROGRESS",
@@ -170,10 +251,11 @@ void finish_leaving(Job& job, const Leaving& step) {
   clear_checkout(job, step);
   return_checkout_to_base(job);
   put_back_committed_user_files(job);
-  if (!job.record.altered_user_files) job.discard_kept("preexisting");
+  if (!job.record.landed) put_back_user_files(job);
+  if (!job.record.altered_user_files) job.discard_kept({"preexisting"});
   job.record.foreign_changes.clear();
   job.record.foreign_repositories.clear();
-  job.record.ignored.clear();
+  job.record.format2_ignored.clear();
   job.record.step = {};
   conclude_preserved(job, step.has_changes || !has_own_commits(job) ? dirty : has_commits);
 }

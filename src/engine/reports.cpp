@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "checks.hpp"
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/titles.hpp"
 #include "control_room/engine/change_requests.hpp"
+#include "control_room/engine/check_task.hpp"
 #include "control_room/engine/leases.hpp"
 #include "control_room/engine/memory.hpp"
 #include "control_room/sys/text.hpp"
@@ -85,8 +87,8 @@ Json describe(Project& project, const Task& task, Waits& waits) {
   add("approvedCommit", text_or_null(task.approved_commit.hex));
   add("committedCommit", text_or_null(task.landed_commit.hex));
   if (!task.agent.empty()) add("agent", task.agent);
-  if (const auto run = task.has_workspace ? project.store().load_document(task.id, "checks") : Json();
-      !run.is_null()) {
+  if (const auto revision = shown_revision(task); revision != 0) add("revision", revision);
+  if (const auto run = describe_check_results(project, task); !run.is_null()) {
     auto checks = Json::array();
     for (const auto& check : run.at("results"))
       checks.push_back({{"name", check.at("name")}, {"passed", check.at("passed")}});
@@ -210,10 +212,13 @@ Json describe_error(const Error& error) {
   return {{"code", error.code()}, {"message", error.what()}, {"hint", error.hint()}};
 }
 
+Error read_error(const Json& described) {
+  return {text_at(described, "code"), text_at(described, "message"), text_at(described, "hint")};
+}
+
 Json describe_paths(const std::vector<std::string>& paths) {
-  constexpr std::size_t most = 200;
   auto described = Json::array();
-  for (std::size_t i = 0; i < std::min(most, paths.size()); ++i) {
+  for (std::size_t i = 0; i < std::min(most_listed_paths, paths.size()); ++i) {
     described.push_back(sys::decode_utf8(paths[i]) ? paths[i] : sys::printable(paths[i]));
   }
   return described;

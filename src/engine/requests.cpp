@@ -2,13 +2,22 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "approval.hpp"
+#include "approval_guards.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/change_requests.hpp"
 #include "control_room/engine/overlaps.hpp"
 #include "control_room/engine/reports.hpp"
 #include "control_room/engine/task_change.hpp"
+#include "control_room/sys/clock.hpp"
 #include "control_room/sys/identifiers.hpp"
+#include "control_room/sys/interrupt.hpp"
 #include "control_room/sys/log.hpp"
+#include "forecast.hpp"
+#include "git_session.hpp"
+#include "review.hpp"
 #include "start_obstacles.hpp"
 
 namespace control_room::engine {
@@ -18,7 +27,9 @@ namespace {
 // NOLINTNEXTLINE(bugprone-exception-escape): the check misreads Json's move constructor
 struct Findings {
   Facts facts;
-  Json reviewed_files;
+  std::optional<Review> review;
+  std::optional<Approval> approval;
+  std::optional<Error> refusal;
 };
 
 std::string find_start_obstacle(Project& project, const Task& task, WorkspaceMode requested) {
@@ -28,60 +39,113 @@ std::string find_start_obstacle(Project& project, const Task& task, WorkspaceMod
   return obstacle.empty() ? find_task_obstacle(project, repository, task, mode) : obstacle;
 }
 
-Findings investigate(Project& project, const store::LogEntry& entry) {
-  const auto is = [&](EventKind kind) { return entry.kind == spec_of(kind).name; };
-  Findings findings;
-  if (!is(EventKind::Run) && !is(EventKind::RunIsolated) && !is(EventKind::Review)) return findings;
+void investigate_approval(Project& project, const Task& task, const Event& request, Findings& findings) {
+  if (!task.is_at_work()) return require_landed_as_shown(project, task, request);
+  if (task.state == TaskState::Approved)
+    findings.facts.repeats_approval = repeats_approval(project, task, request);
+  // Otherwise an earlier request may yet move the files, so the landing reads them in its turn.
+  if (task.duty == Duty::None && !task.interrupted) {
+    git::Repository repository(project.primary(), git::ForAdding{});
+    findings.approval = read_approval(project, repository, task, request);
+    // An agent that is still at work is not stopped for an approval that cannot land.
+    if (task.state == TaskState::Running && !task.agent.empty())
+      findings.refusal = findings.approval->refusal;
+  }
+}
 
-  const auto task = project.store().require_task(entry.task);
+// Moving the base takes a moment, and then it is known whether the approval can still be withdrawn.
+Task await_base(Project& project, TaskId id) {
+  auto task = project.store().require_task(id);
+  const auto is_decided = [&] {
+    task = project.store().require_task(id);
+    return task.state != TaskState::Approved ||
+           !std::holds_alternative<Advancing>(load_record(project, task).step) ||
+           !GitSession::is_held(project);
+  };
+  if (task.state == TaskState::Approved) sys::wait_until(is_decided, std::chrono::seconds(5));
+  return task;
+}
+
+bool may_withdraw(EventKind kind) {
+  return is_approval(kind) || kind == EventKind::Cancel || kind == EventKind::Block ||
+         kind == EventKind::Rework;
+}
+
+Findings investigate(Project& project, const store::LogEntry& entry) {
+  const auto* spec = find_event_spec(entry.kind);
+  Findings findings;
+  if (spec == nullptr) return findings;
+  const auto kind = spec->kind;
+  const bool starts = kind == EventKind::Run || kind == EventKind::RunIsolated;
+  if (!starts && kind != EventKind::Review && !may_withdraw(kind)) return findings;
+
+  const auto task = starts ? project.store().require_task(entry.task) : await_base(project, entry.task);
   findings.facts.workspace_missing = project.has_lost_worktree(task);
   try {
-    if (is(EventKind::Review)) {
-      findings.reviewed_files =
-          describe_reviewed_files(project, task, entry.payload.contains("includePreexisting"));
-      findings.reviewed_files["overlaps"] = describe_overlaps(project, task.id);
-    } else if (!task.is_at_work()) {
+    if (kind == EventKind::Review) findings.review = prepare_review(project, task, entry.payload);
+    if (is_approval(kind)) investigate_approval(project, task, entry.event(), findings);
+    if (starts && !task.is_at_work())
       findings.facts.start_obstacle = find_start_obstacle(
-          project, task, is(EventKind::Run) ? WorkspaceMode::Shared : WorkspaceMode::Isolated);
-    }
+          project, task, kind == EventKind::Run ? WorkspaceMode::Shared : WorkspaceMode::Isolated);
   } catch (const std::exception& failure) {
     // One task's broken workspace must not hold up the requests behind it.
-    findings.facts.start_obstacle = Error::from(failure).message_and_hint();
-    findings.reviewed_files = {{"changedFiles", Json::array()},
-                               {"preexistingFiles", Json::array()},
-                               {"workspaceProblem", findings.facts.start_obstacle}};
+    const auto cause = Error::from(failure);
+    findings.facts.start_obstacle = cause.message_and_hint();
+    if (cause.code() == "STALE_APPROVAL") findings.refusal = cause;
   }
   return findings;
 }
 
-// Null at a task's first review.
-Json compare_reviews(const Json& before, const Json& now) {
-  if (!before.is_array() || !now.is_array()) return {};
-  using Versions = std::map<std::string, std::string>;
-  const auto read = [](const Json& pairs) {
-    Versions versions;
-    for (const auto& pair : pairs) versions[pair.at(0).get<std::string>()] = pair.at(1).get<std::string>();
-    return versions;
-  };
-  auto old_versions = read(before);
-  auto new_versions = read(now);
-  Versions differing;
-  std::set_symmetric_difference(old_versions.begin(), old_versions.end(), new_versions.begin(),
-                                new_versions.end(), std::inserter(differing, differing.end()));
-  std::vector<std::string> paths;
-  for (const auto& [path, version] : differing) paths.push_back(path);
-  return describe_paths(paths);
+// A request whose Git work is dropped must not look as if it had been carried out.
+void answer_dropped_duties(Project& project, const Task& before, const Task& after, const Event& event) {
+  const auto left = after.duties();
+  const auto cause = fmt::format("a later `{}`", spec_of(event.kind).everyday);
+  for (const auto& dropped : before.duties()) {
+    const auto stands = [&](const RequestedDuty& each) {
+      return each == dropped || (each.duty == Duty::Start && dropped.duty == Duty::Start);
+    };
+    if (dropped.event == 0 || dropped.duty == Duty::Release || dropped.duty == Duty::SetUp ||
+        std::any_of(left.begin(), left.end(), stands))
+      continue;
+    store::LogEntry entry{.task = after.id, .kind = outcome::failed, .cause = dropped.event};
+    if (dropped.duty == Duty::Land) {
+      entry.kind = outcome::returned;
+      entry.result = describe_return(
+          {"APPROVAL_WITHDRAWN",
+           fmt::format("The approval of {} was withdrawn by {}.", after.id.text(), cause), next_step(after)});
+    } else {
+      entry.result = {{"error", describe_error({"REQUEST_WITHDRAWN",
+                                                fmt::format("A request for {} was withdrawn by {}.",
+                                                            after.id.text(), cause),
+                                                next_step(after)})}};
+    }
+    project.store().events().append(entry);
+  }
 }
 
-void record_side_effects(Project& project, const store::LogEntry& entry, const Task& task,
-                         Json reviewed_files) {
+void store_approval(Project& project, Task& task, const Event& event, std::optional<Approval> approval) {
+  if (approval && approval->revision) {
+    store_revision(project, task, *approval->revision);
+    project.store().save(task);
+  }
+  save_approval(
+      project, task.id,
+      approval.value_or(Approval{.event = event.sequence, .selection = selection_for(project, task, event)}));
+  // If this approval returns, the next must not land what this one left out.
+  auto selection = load_selection(project, task);
+  selection.add({{"exclude", field_text(event.payload, "exclude")}});
+  save_selection(project, task.id, selection);
+}
+
+void record_side_effects(Project& project, const store::LogEntry& entry, Task& task,
+                         const Findings& findings) {
   auto& store = project.store();
   const auto event = entry.event();
   if (event.kind == EventKind::Ask) {
     store.save_document(task.id, "question", {{"text", field_text(event.payload, "question")}});
   }
   if (event.kind == EventKind::Rework) {
-    store.save_document(task.id, "checks", {});
+    forget_check_results(project, task);
     const bool from_user = entry.caller.empty() || entry.caller != task.thread_id;
     if (from_user && event.payload.contains("summary")) {
       const auto question = text_at(store.load_document(task.id, "question"), "text");
@@ -91,16 +155,8 @@ void record_side_effects(Project& project, const store::LogEntry& entry, const T
     }
   }
   if (!task.awaiting_user) store.save_document(task.id, "question", {});
-  if (event.kind == EventKind::Review) {
-    reviewed_files["summary"] = text_or_null(field_text(event.payload, "summary"));
-    const auto versions = reviewed_files.value("versions", Json());
-    reviewed_files.erase("versions");
-    reviewed_files["changedSinceLastReview"] =
-        compare_reviews(store.load_document(task.id, "reviewed-versions"), versions);
-    store.save_document(task.id, "reviewed-versions", versions);
-    store.save_document(task.id, "review", reviewed_files);
-    close_change_requests(project, task.id);
-  }
+  if (findings.review) store_review(project, task, *findings.review, event.payload);
+  if (task.approval_event() == event.sequence) store_approval(project, task, event, findings.approval);
   if (task.thread_id.empty()) return;
   if (event.kind == EventKind::Reopen) store.remove_exclusion(task.thread_id);
   if (event.kind == EventKind::Exclude) {
@@ -140,10 +196,14 @@ Json describe_details(Project& project, const Event& event, const Task& task) {
     case EventKind::Decide:
       return {{"decisionId", decision_id(project.store().load_notes(task.id).decisions.size() - 1)}};
     case EventKind::Approve:
-    case EventKind::ApproveAndPause:
-      return {{"commitMessage", event.payload.contains("commitMessage")
-                                    ? given("commitMessage")
-                                    : text_or_null(task.proposed_subject)}};
+    case EventKind::ApproveAndPause: {
+      Json details{{"commitMessage", event.payload.contains("commitMessage")
+                                         ? given("commitMessage")
+                                         : text_or_null(task.proposed_subject)}};
+      if (task.approval_event() != 0 && task.approval_event() != event.sequence)
+        details["repeats"] = task.approval_event();
+      return details;
+    }
     case EventKind::Cancel:
     case EventKind::Exclude: {
       auto waiting = Json::array();
@@ -156,29 +216,39 @@ Json describe_details(Project& project, const Event& event, const Task& task) {
   }
 }
 
+Json describe_rejection(const store::LogEntry& entry, const Error& refusal) {
+  return {{"eventKey", entry.key},   {"action", "REJECTED"},   {"taskId", entry.task.text()},
+          {"error", refusal.what()}, {"code", refusal.code()}, {"hint", refusal.hint()}};
+}
+
 Json apply_one(Project& project, const store::LogEntry& entry, const Findings& findings) {
   auto& store = project.store();
   Ledger ledger(store);
   Event event;
   std::string_view action;
+  const auto before = store.require_task(entry.task);
   try {
     event = entry.event();
+    if (findings.refusal) throw Error(*findings.refusal);
     auto facts = findings.facts;
-    const auto thread = store.require_task(entry.task).thread_id;
+    const auto& thread = before.thread_id;
+    facts.is_landing = may_withdraw(event.kind) && is_landing(project, before);
     facts.from_own_thread = !thread.empty() && entry.caller == thread;
     facts.from_elsewhere = !thread.empty() && !facts.from_own_thread && store.has_seen_hooks();
     action = apply(ledger, event, facts);
   } catch (const Error& refusal) {
     if (refusal.code().starts_with("STATE_")) throw;  // the database failed, not the request
-    return {{"eventKey", entry.key},   {"action", "REJECTED"},   {"taskId", entry.task.text()},
-            {"error", refusal.what()}, {"code", refusal.code()}, {"hint", refusal.hint()}};
+    return describe_rejection(entry, refusal);
   }
   store.save(std::move(ledger).finish());
-  const auto task = store.require_task(entry.task);
-  record_side_effects(project, entry, task, findings.reviewed_files);
+  auto task = store.require_task(entry.task);
+  answer_dropped_duties(project, before, task, event);
+  record_side_effects(project, entry, task, findings);
   note_turn_in_progress(project, entry, task, action);
   Json result{{"eventKey", entry.key}, {"action", action}, {"task", describe_task(project, task)}};
   result.update(describe_details(project, event, task));
+  if (before.approval_event() != 0 && task.approval_event() != before.approval_event())
+    result["withdrewApproval"] = true;
   return result;
 }
 
@@ -198,10 +268,33 @@ Submission submit(Project& project, const Event& event, const std::string& key, 
     throw Error("EVENT_KEY_REUSED", "The event key '" + key + "' already names a different request.",
                 "Give each request a key of its own.");
   }
-  admit(store, event);
+  admit_after_pending(project, event);
   entry.sequence = store.events().append(entry);
   transaction.commit();
   return {std::move(entry), true};
+}
+
+std::int64_t event_behind(const store::LogEntry& request) {
+  const auto& first = member(request.result, "repeats");
+  return first.is_null() ? request.sequence : first.get<std::int64_t>();
+}
+
+bool withdraw_approval(Project& project, const store::LogEntry& request) {
+  const Error cause("APPROVAL_WITHDRAWN",
+                    "The approval of " + request.task.text() + " was interrupted, so nothing landed.",
+                    "Approve again when it is ready.");
+  auto events = project.store().events();
+  {
+    auto transaction = project.store().begin(Access::Write);
+    if (events.load(request.sequence).result.is_null()) {
+      events.set_result(request.sequence, describe_rejection(request, cause));
+      transaction.commit();
+      return true;
+    }
+  }
+  await_base(project, request.task);
+  return return_approval(project, request.task, event_behind(events.load(request.sequence)), cause)
+      .has_value();
 }
 
 std::vector<store::LogEntry> apply_pending(Project& project) {
@@ -209,6 +302,7 @@ std::vector<store::LogEntry> apply_pending(Project& project) {
   std::vector<store::LogEntry> applied;
   while (auto entry = store.events().find_first_pending()) {
     const auto findings = investigate(project, *entry);
+    sys::throw_if_interrupted();
     auto transaction = store.begin(Access::Write);
     if (!store.events().load(entry->sequence).result.is_null())
       continue;  // another caller applied it meanwhile

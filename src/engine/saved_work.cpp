@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "check_checkout.hpp"
 #include "control_room/git/refs.hpp"
 #include "git_session.hpp"
 
@@ -31,6 +32,10 @@ SavedWork list(Project& project, git::Repository& repository, std::optional<Task
 
 }  // namespace
 
+std::string saved_ref(TaskId task, std::string_view what, const ObjectId& commit) {
+  return std::string(saved_refs_prefix) + task.text() + "/" + std::string(what) + "-" + commit.brief();
+}
+
 std::optional<TaskId> task_named_by(std::string_view name) {
   return TaskId::parse(name.substr(0, name.find_first_of("-/")));
 }
@@ -47,6 +52,7 @@ SavedWork delete_saved_work(Project& project, std::optional<TaskId> task) {
   session->announce("cleaning");
   std::error_code being_emptied;
   fs::remove_all(git::trash_folder(project.primary()), being_emptied);
+  if (!task) remove_idle_check_checkouts(project);
   auto saved = list(project, session->repository(), task);
   for (const auto& folder : saved.leftovers) {
     if (!folder.in_use) fs::remove_all(folder.name);

@@ -7,15 +7,17 @@
 #include "control_room/engine/outbox.hpp"
 #include "control_room/engine/requests.hpp"
 #include "control_room/sys/clock.hpp"
+#include "control_room/sys/interrupt.hpp"
 #include "control_room/sys/log.hpp"
 #include "furnishing.hpp"
+#include "git_session.hpp"
 #include "landing.hpp"
 #include "move_aside.hpp"
 #include "release.hpp"
 #include "start.hpp"
 #include "start_obstacles.hpp"
 #include "sync.hpp"
-#include "turns.hpp"
+#include "waiting.hpp"
 
 namespace control_room::engine {
 namespace {
@@ -27,6 +29,8 @@ void recover_step(Job& job) {
   if (const auto* starting = std::get_if<Starting>(&step)) return recover_start(job, *starting);
   if (const auto* shifting = std::get_if<Shifting>(&step)) return recover_shift(job, *shifting);
   if (const auto* leaving = std::get_if<Leaving>(&step)) return finish_leaving(job, *leaving);
+  if (const auto* committing = std::get_if<Committing>(&step)) return end_committing(job, *committing);
+  if (const auto* advancing = std::get_if<Advancing>(&step)) return recover_advance(job, *advancing);
   discard_copy(job);
 }
 
@@ -39,6 +43,7 @@ std::string activity_of(const Task& task) {
     case Duty::Release: return "releasing " + id;
     case Duty::Sync:    return "syncing " + id;
     case Duty::Resolve: return "resolving a conflict in " + id;
+    case Duty::SetUp:   return "setting up " + id;
     case Duty::Start:
     case Duty::None:    break;
       // clang-format on
@@ -51,88 +56,149 @@ class Settler {
   Settler(Project& project, const SettleOptions& options) : project_(project), options_(options) {}
 
   Settlement run() && {
-    if (options_.stage == Stage::All || options_.stage == Stage::Requests)
-      settlement_.applied = apply_pending(project_);
-    settlement_.progress = options_.progress;
-    if (options_.stage != Stage::Requests) do_git_work();
-    if (options_.request) adopt_outcomes_of(*options_.request);
+    try {
+      settle();
+    } catch (const sys::Interrupted&) {
+      stop();
+    }
     return std::move(settlement_);
   }
 
  private:
-  struct PendingSetup {
+  struct PausedLanding {
     Task task;
-    sys::FileLock lease;
+    Pause pause;
   };
 
+  void settle() {
+    settlement_.progress = options_.progress;
+    if (options_.request && is_approval(options_.request->event().kind))
+      claim_landing(options_.request->task);
+    if (options_.stage == Stage::All || options_.stage == Stage::Requests)
+      settlement_.applied = apply_pending(project_);
+    if (options_.stage == Stage::Requests) return;
+    waiting_.note_what_is_awaited();
+    do_git_work();
+    waiting_.adopt_outcomes();
+  }
+
+  // An approval is landed by the process that asked for it, with that user's terminal and environment.
+  bool claim_landing(TaskId task) {
+    if (!agenda_.take_lease(task, Lease::Landing)) return false;
+    if (claimed_.insert(task).second) agenda_.lease(task, Lease::Landing).announce("landing " + task.text());
+    return true;
+  }
+
+  void renew_claims() {
+    std::erase_if(claimed_, [&](TaskId id) {
+      const auto task = project_.store().require_task(id);
+      const bool stands = task.state == TaskState::Approved &&
+                          (waiting_.is_awaited(task) || task.approval_event() == adopted_);
+      if (stands) return false;
+      agenda_.drop_lease(id, Lease::Landing);
+      if (task.state == TaskState::Approved && options_.request)
+        agenda_.hand_on(task);  // to whoever replaced it
+      return true;
+    });
+    // The process that had it may have let go since we asked.
+    if (options_.request && is_approval(options_.request->event().kind)) {
+      const auto own = project_.store().require_task(options_.request->task);
+      if (own.state == TaskState::Approved && waiting_.is_awaited(own)) claim_landing(own.id);
+    }
+  }
+
   void do_git_work() {
-    turns_.wait_for_turn_to_land();
-    // Looking again after letting go of the locks finds what others left to us while we held them.
-    while (agenda_.find_due() && work_under_lock()) {
-      // The project may have been given its first check only now.
-      if (trial_ && !sys::wait_until([&] { return turns_.take_turn_to_land(); }, git_lock_patience)) break;
-      run_checks();
+    // Looking again after letting go of the lock finds what others left to us while we held it.
+    for (bool goes_on = true; goes_on;) {
+      sys::throw_if_interrupted();
+      renew_claims();
+      const bool is_due = agenda_.find_due().has_value();
+      auto session = is_due ? open_session() : nullptr;
+      if (!settlement_.settled) break;
+      if (!session) {
+        goes_on = waiting_.goes_on(is_due, setup_task_.has_value());
+        continue;
+      }
+      work_under_lock(*session);
+      session.reset();
+      if (landing_) run_landing();
       if (must_set_up()) set_up();
+      waiting_.restart();
     }
-    if (has_left_setup_) dispatch_courier(project_, Errand::SettleAndDeliver);
+    for (const auto task : std::exchange(claimed_, {})) agenda_.drop_lease(task, Lease::Landing);
+    if (has_handed_on_) dispatch_courier(project_, Errand::SettleAndDeliver);
     if (options_.stage == Stage::Start && options_.task) pass_on_other_work(*options_.task);
-    if (!met_unfinished_start_) return;
-    for (const auto& task : project_.store().load_engaged_tasks()) {
-      if (task.interrupted && turns_.is_own(task))
-        turns_.leave_to("the process that is setting up " + task.id.text());
+  }
+
+  // Stops early for checks or a set-up, which run outside it.
+  void work_under_lock(GitSession& session) {
+    while (const auto due = !landing_ && !must_set_up() ? agenda_.find_due() : std::nullopt) {
+      sys::throw_if_interrupted();
+      session.announce(activity_of(due->task));
+      attend(*due, session.repository());
+      renew_claims();
     }
   }
 
-  // Stops early for checks or a set-up, which run outside it. False if the lock could not be had.
-  bool work_under_lock() {
-    const auto session = open_session();
-    while (const auto task = session && !trial_ && !must_set_up() ? agenda_.find_due() : std::nullopt) {
-      session->announce(activity_of(*task));
-      attend(*task, session->repository());
+  // Whoever only asked for something else is not made to wait for slow work.
+  bool is_someone_elses(const Task& task) {
+    if (!options_.request || (options_.request->task == task.id && task.duty != Duty::Land)) return false;
+    const auto own = project_.store().require_task(options_.request->task);
+    return task.duty != Duty::Land || own.state != TaskState::Approved || !waiting_.is_awaited(own);
+  }
+
+  void run_landing() {
+    const auto [task, pause] = std::exchange(landing_, std::nullopt).value();
+    if (is_someone_elses(task)) {
+      agenda_.hand_on(task);
+      has_handed_on_ = true;
+    } else if (claim_landing(task.id)) {
+      adopted_ = task.duty_event;
+      agenda_.lease(task.id, Lease::Landing).announce("checking " + task.id.text());
+      work_through(project_, settlement_, task.id, task.duty_event, pause);
     }
-    return session != nullptr;
   }
 
-  void run_checks() {
-    const auto trial = std::exchange(trial_, std::nullopt);
-    const auto& lock = turns_.landing_lock();
-    if (!trial || !lock) return turns_.end_turn_to_land();
-    check_results_[trial->task] = run_trial(project_, *trial, *lock, options_.progress);
-    lock->announce("landing");
-  }
-
-  [[nodiscard]] bool must_set_up() const { return setup_ && !setup_result_; }
+  [[nodiscard]] bool must_set_up() const { return setup_task_ && !setup_result_; }
 
   void set_up() {
-    const auto& [task, lease] = setup_.value();
-    // Whoever only asked for something else is not made to wait for it.
-    if (options_.request && options_.request->task != task.id) {
+    const auto task = setup_task_.value();
+    if (is_someone_elses(task)) {
       agenda_.note_tried(task);
-      has_left_setup_ = true;
-      return setup_.reset();
+      has_handed_on_ = true;
+      return end_setup();
     }
     if (options_.stage == Stage::All || options_.task) pass_on_other_work(task.id);
+    const auto& lease = agenda_.lease(task.id, Lease::Setup);
     lease.announce("setting up " + task.id.text());
-    setup_result_ =
-        run_setup(project_, task.id, project_.worktree_of(task.id), lease.child_guard(), options_.progress);
+    setup_result_ = run_setup(project_, task.id, lease.child_guard(), options_.progress);
+    // The task may have been canceled meanwhile, and then no step is left to take the result.
+    const auto now = project_.store().require_task(task.id);
+    if (!now.interrupted && attempt_of(now) != attempt_of(task)) end_setup();
   }
 
-  // Others have left it to us, as the lock's holder, and we will not come to it soon.
+  void end_setup() {
+    agenda_.drop_lease(setup_task_.value().id, Lease::Setup);
+    setup_task_.reset();
+    setup_result_.reset();
+  }
+
+  // Others have left their work to us, since we held the lock, and we are about to be busy for a long time.
   void pass_on_other_work(TaskId own) {
     Agenda rest(project_, Stage::All, std::nullopt);
     rest.note_tried(project_.store().require_task(own));
     if (rest.find_due()) dispatch_courier(project_, Errand::SettleAndDeliver);
   }
 
+  // Null if another process has the lock, or if it cannot be had at all, which ends the settlement.
   std::unique_ptr<GitSession> open_session() {
     try {
-      return turns_.wait_for_session(setup_.has_value());
+      return GitSession::try_open(project_);
     } catch (const std::exception& failure) {
       const auto cause = Error::from(failure);
       if (cause.code().starts_with("STATE_")) throw;
       for (const auto& task : project_.store().load_engaged_tasks()) {
-        if (task.duty == Duty::Land && agenda_.covers(task))
-          return_unbegun_approval(project_, settlement_, task.id, cause);
+        if (task.duty == Duty::Land && !task.interrupted && agenda_.covers(task)) give_back(task, cause);
       }
       note_checkout_obstacle(cause.message_and_hint());
       settlement_.warnings.push_back(cause.message_and_hint());
@@ -141,41 +207,55 @@ class Settler {
     }
   }
 
-  void attend(const Task& due, git::Repository& repository) {
-    sys::diagnose("settle", activity_of(due));
-    agenda_.note_tried(due);
-    Job job(project_, repository, settlement_, due.id);
-    if (attempt_of(job.task) != attempt_of(due)) return;
-    const auto finished_setup =
-        setup_ && setup_->task.id == due.id ? std::exchange(setup_, std::nullopt) : std::nullopt;
-    if (finished_setup) job.setup_result = std::exchange(setup_result_, std::nullopt);
-    try {
-      perform(job);
-    } catch (const std::exception& failure) {
-      report_failure(due, repository, Error::from(failure));
-    }
-    met_unfinished_start_ = met_unfinished_start_ || std::holds_alternative<Starting>(job.record.step);
-    if (job.setup_lease) setup_ = PendingSetup{job.task, std::move(*job.setup_lease)};
-    if (job.setup_lease || trial_) agenda_.come_back_to(job.task);
+  void give_back(const Task& task, const Error& cause) {
+    if (auto entry = return_approval(project_, task.id, task.approval_event(), cause))
+      settlement_.outcomes.push_back(std::move(*entry));
   }
 
-  void perform(Job& job) {
+  void attend(const Due& due, git::Repository& repository) {
+    sys::diagnose("settle", activity_of(due.task));
+    agenda_.note_tried(due.task);
+    Job job(project_, repository, settlement_, due.task.id);
+    if (attempt_of(job.task) != attempt_of(due.task)) return;
+    if (setup_task_ && setup_task_->id == job.task.id) {
+      job.setup_result = setup_result_;
+      end_setup();
+    }
+    try {
+      perform(job, due.has_turn);
+    } catch (const std::exception& failure) {
+      report_failure(due.task, repository, Error::from(failure));
+    }
+    if (!job.setup_lease) return;
+    agenda_.add_lease(job.task.id, Lease::Setup, std::move(*job.setup_lease));
+    setup_task_ = job.task;
+    agenda_.come_back_to(job.task);
+  }
+
+  void land_or_pause(Job& job, bool has_turn) {
+    const auto task = job.task;
+    auto pause = land(job, has_turn);
+    if (!pause) return;
+    if (std::holds_alternative<AwaitTurn>(*pause)) return agenda_.hold_back(task);
+    landing_ = {task, std::move(*pause)};
+    agenda_.come_back_to(task);
+  }
+
+  void perform(Job& job, bool has_turn) {
     if (job.task.interrupted) return recover_step(job);
-    // While checks run in a task's workspace, it is theirs; whoever runs them settles afterwards.
-    if (!turns_.landing_lock() && is_being_checked(project_, job.task.id)) return;
     if (!is_free_of_agent(job.task))
       return job.warn("its agent is still stopping; its runner goes on from there.");
-    if (job.task.duty == Duty::Land && !turns_.take_turn_to_land()) return;
     switch (job.task.duty) {
       case Duty::Land:
-        trial_ = land(job, std::exchange(check_results_[job.task.id], {}));
-        return;
+        return land_or_pause(job, has_turn);
       case Duty::Release:
         return release(job);
       case Duty::Sync:
         return sync(job);
       case Duty::Resolve:
         return resolve(job);
+      case Duty::SetUp:
+        return set_up_again(job);
       case Duty::Start:
         start(job);
         break;
@@ -212,46 +292,83 @@ class Settler {
     agenda_.pass_over(due.id);
     Job job(project_, repository, settlement_, due.id);
     agenda_.note_tried(job.task);
-    if (job.task.duty == Duty::Sync || job.task.duty == Duty::Resolve) {
+    if (job.task.duty == Duty::Sync || job.task.duty == Duty::Resolve || job.task.duty == Duty::SetUp) {
       return job.conclude(outcome::failed, {{"error", describe_error(cause)}});
     }
     job.warn(cause.message_and_hint());
-    if (job.task.duty == Duty::Land) return return_unbegun_approval(project_, settlement_, due.id, cause);
+    if (job.task.duty == Duty::Land) return give_back(job.task, cause);
     if (job.task.obstacle != cause.message_and_hint())
       job.save([&](Ledger&, Task& task) { task.obstacle = cause.message_and_hint(); });
   }
 
-  void adopt_outcomes_of(const store::LogEntry& request) {
-    auto& outcomes = settlement_.outcomes;
-    for (auto& entry : project_.store().events().load_outcomes(request.task, request.sequence)) {
-      const auto same = [&](const store::LogEntry& known) { return known.sequence == entry.sequence; };
-      // An activation has one sender: the process that made it.
-      if (entry.kind != outcome::started && std::none_of(outcomes.begin(), outcomes.end(), same))
-        outcomes.push_back(std::move(entry));
+  // The approvals that this process was asked to carry out.
+  std::vector<store::LogEntry> list_own_approvals() {
+    auto requests = options_.request ? std::vector{*options_.request} : settlement_.applied;
+    if (options_.stage == Stage::Land) {
+      const auto event = project_.store().require_task(options_.task.value()).approval_event();
+      if (event != 0) requests.push_back(project_.store().events().load(event));
     }
-    std::sort(outcomes.begin(), outcomes.end(),
-              [](const auto& left, const auto& right) { return left.sequence < right.sequence; });
+    std::erase_if(requests, [](const store::LogEntry& entry) {
+      const auto* spec = find_event_spec(entry.kind);
+      return spec == nullptr || !is_approval(spec->kind);
+    });
+    return requests;
+  }
+
+  // Ctrl-C. Anything but an approval stays due, as it would after a crash.
+  [[noreturn]] void stop() {
+    sys::acknowledge_interrupt();
+    const auto tell = [&](const std::string& text) {
+      if (options_.narrate) options_.narrate(text);
+    };
+    try {
+      const auto approvals = list_own_approvals();
+      for (const auto& request : approvals) {
+        if (withdraw_approval(project_, request))
+          tell("\nThe approval of " + request.task.text() + " is withdrawn, and nothing landed.");
+      }
+      GitSession::try_open(project_);  // takes back any files that were half moved
+      for (const auto task : claimed_) agenda_.drop_lease(task, Lease::Landing);
+      for (const auto& request : approvals) {
+        const auto task = project_.store().require_task(request.task);
+        if (task.duty != Duty::Release || task.state == TaskState::Canceled) continue;
+        tell("\n" + task.id.text() + " had already landed.");
+        const SettleOptions release{.stage = Stage::Land, .patience = Patience::NeverWait, .task = task.id};
+        Settler(project_, release).settle();
+      }
+      dispatch_what_is_due(project_);
+    } catch (const std::exception& failure) {
+      tell("warning: " + Error::from(failure).message_and_hint());
+    }
+    sys::end_by_interrupt();
   }
 
   Project& project_;
   const SettleOptions& options_;
   Settlement settlement_;
   Agenda agenda_{project_, options_.stage, options_.task};
-  Turns turns_{project_, options_, settlement_, agenda_};
-  std::optional<Trial> trial_;
-  std::map<TaskId, Json> check_results_;
-  std::optional<PendingSetup> setup_;
+  Waiting waiting_{project_, options_, settlement_, agenda_};
+  std::set<TaskId> claimed_;
+  std::int64_t adopted_ = 0;  // the approval whose slow work this process last took up
+  std::optional<PausedLanding> landing_;
+  std::optional<Task> setup_task_;
   std::optional<std::string> setup_result_;
-  bool has_left_setup_ = false;
-  bool met_unfinished_start_ = false;
+  bool has_handed_on_ = false;
 };
 
 }  // namespace
 
-Settlement settle(Project& project, const SettleOptions& options) { return Settler(project, options).run(); }
+Settlement settle(Project& project, const SettleOptions& options) {
+  const sys::InterruptGuard guard;
+  return Settler(project, options).run();
+}
 
 bool is_landing_under_way(Project& project) {
-  return GitSession::has_living_holder(project) || has_landing_lock_holder(project);
+  const auto tasks = project.store().load_engaged_tasks();
+  return GitSession::has_living_holder(project) ||
+         std::any_of(tasks.begin(), tasks.end(), [&](const Task& task) {
+           return task.state == TaskState::Approved && is_leased(project, task.id, Lease::Landing);
+         });
 }
 
 }  // namespace control_room::engine

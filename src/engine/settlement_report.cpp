@@ -77,7 +77,8 @@ class Report {
 
   void add_release(const store::LogEntry& entry, const Task& task) {
     auto details = entry.result;
-    const bool worth_telling = details.value("isolated", true) || details.contains("savedPreexisting");
+    const bool worth_telling = details.value("isolated", true) || details.contains("savedPreexisting") ||
+                               details.contains("savedUserFiles");
     details.erase("isolated");
     for (auto& completion : completions_) {
       if (completion.at("task").at("taskId") != task.id.text() || !completion.contains("commit")) continue;

@@ -1,8 +1,9 @@
 #include "start.hpp"
 
+#include <future>
+
 #include <fmt/format.h>
 
-#include "checks.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/leases.hpp"
 #include "control_room/engine/outbox.hpp"
@@ -14,23 +15,46 @@
 #include "furnishing.hpp"
 #include "leftovers.hpp"
 #include "release.hpp"
+#include "revisions.hpp"
 #include "start_obstacles.hpp"
+#include "sync.hpp"
+#include "user_files.hpp"
 #include "workspace.hpp"
 
 namespace control_room::engine {
 namespace {
 
+// Returns what `init` wrote, which is meant to land, and lists the rest of `untracked` as the user's.
+std::vector<std::string> note_untracked(Job& job, std::vector<std::string> untracked) {
+  std::vector<std::string> ours;
+  const InitEdits init_edits(job.project.root());
+  // An unborn repository's files all belong in its first commit.
+  if (job.branch_tip().empty()) untracked = git::list_ignored(job.repository, job.project.primary());
+  for (const auto& path : init_edits.list_new_files()) {
+    const bool is_new = std::binary_search(untracked.begin(), untracked.end(), path) &&
+                        git::filter_ignored(job.repository, job.project.primary(), {path}).empty();
+    if (is_new) ours.push_back(path);
+  }
+  std::erase_if(untracked, [&](const std::string& path) {
+    return std::find(ours.begin(), ours.end(), path) != ours.end();
+  });
+  job.record.user_files = untracked.empty() ? "" : job.task.id.text();
+  if (!untracked.empty()) record_user_files(job.repository, job.record.user_files, std::move(untracked));
+  return ours;
+}
+
 // Whatever is uncommitted before the task has done anything is not the task's.
 void note_preexisting(Job& job) {
   auto& repository = job.repository;
-  const auto scan = git::scan(repository, job.project.primary(), git::Ignored::List);
   auto& record = job.record;
-  record.ignored = {scan.ignored.begin(), scan.ignored.end()};
-  record.started_at = scan.started_at;
+  const auto& primary = job.project.primary();
+  record.started_at = repository.file_time();
+  auto status = std::async(std::launch::async, [&] { return git::read_tracked_status(repository, primary); });
+  auto ours = note_untracked(job, git::list_untracked(repository, primary));
+  const auto scan = git::finish_scan(repository, primary, status.get(), {.added = std::move(ours)});
   record.foreign_changes.clear();
   record.foreign_repositories = {scan.nested_repositories.begin(), scan.nested_repositories.end()};
   record.foreign_repositories.insert(scan.edited_submodules.begin(), scan.edited_submodules.end());
-  // An unborn repository's files all belong in its first commit.
   const auto head = job.branch_tip();
   if (head.empty()) return;
   for (const auto& staged : scan.staged) record.foreign_changes[staged.path] = {staged.before, staged.before};
@@ -44,11 +68,35 @@ void note_preexisting(Job& job) {
   const auto save = [&](const std::vector<git::Change>& changes, const ObjectId& parent,
                         const std::string& what) {
     const auto tree = git::apply_changes(repository, git::tree_of(repository, head), changes);
-    return git::write_private_commit(repository, tree, parent,
+    return git::write_private_commit(repository, tree, {parent},
                                      what + " before " + job.task.id.text() + " started");
   };
   job.keep("preexisting",
            save(scan.changes, scan.staged.empty() ? head : save(scan.staged, head, "Staged"), "Uncommitted"));
+}
+
+// Gives a new worktree the work that its deleted forerunner was last seen to hold.
+void restore_latest_revision(Job& job, const git::Checkout& worktree) {
+  auto& repository = job.repository;
+  const auto revision = job.record.needs_revision
+                            ? find_revision(job.project, repository, job.task.id, job.task.latest_revision)
+                            : std::nullopt;
+  job.record.needs_revision = false;
+  if (!revision) return;
+  const auto tip = job.branch_tip();
+  const auto files = git::tree_of(repository, tip);
+  const auto ancestor = git::contains(repository, tip, revision->head) ? revision->head : revision->parent;
+  const auto merged =
+      git::merge_trees(repository, worktree, git::tree_of(repository, ancestor), files, revision->tree);
+  git::perform_move(repository, {.checkout = worktree,
+                                 .files_from = files,
+                                 .files_to = merged.tree,
+                                 .index_to = without_plain_edits(repository, files, merged.tree)});
+  if (!merged.conflicts.empty()) note_conflicts(repository, merged, job.record);
+  for (auto& change : git::diff_trees(repository, files, merged.tree))
+    job.record.restored.insert(std::move(change.path));
+  job.save();
+  job.warn(fmt::format("its new worktree has the files of revision {}.", revision->number));
 }
 
 // Safe to repeat. False if the worktree still needs its set-up.
@@ -56,7 +104,11 @@ bool provide(Job& job, WorkspaceMode mode) {
   if (job.branch_tip().empty()) {
     git::update_ref(job.repository, {job.branch().ref(), {}, job.record.base_commit}, "control-room: start");
   }
-  if (mode == WorkspaceMode::Isolated) return furnish(job, create_worktree(job));
+  if (mode == WorkspaceMode::Isolated) {
+    const auto worktree = create_worktree(job);
+    restore_latest_revision(job, worktree);
+    return furnish(job, worktree);
+  }
   git::set_head(job.repository, job.project.primary(), job.branch());
   note_preexisting(job);
   return true;
@@ -113,14 +165,18 @@ void announce(Job& job, WorkspaceMode mode, bool recovered) {
                                        });
   if (started) return;
   job.save([&](Ledger&, Task& task) {
-    if (!task.has_workspace) task.duty = Duty::Release;
+    if (!task.has_workspace) {
+      task.drop_duties(Duty::Start);
+      task.add_duty(Duty::Release, task.duty_event);
+    }
     take_workspace(task);
   });
 }
 
 // Records the intent, which also reserves the shared checkout. False if the task can no longer start.
 bool claim(Job& job, WorkspaceMode mode) {
-  job.record = {.base_commit = git::find_ref(job.repository, job.project.base().ref())};
+  job.record = {.base_commit = git::find_ref(job.repository, job.project.base().ref()),
+                .needs_revision = mode == WorkspaceMode::Isolated};
   job.save([&](Ledger& ledger, Task& task) {
     const auto occupant =
         mode == WorkspaceMode::Shared ? ledger.before().find_checkout_occupant() : std::nullopt;
@@ -131,6 +187,7 @@ bool claim(Job& job, WorkspaceMode mode) {
     if (task.duty != Duty::Start) task.duty_event = 0;
     task.duty = Duty::Start;
     task.mode = mode;
+    if (mode == WorkspaceMode::Shared) task.latest_revision = task.reviewed_revision = 0;
   });
   return job.task.interrupted;
 }
@@ -139,6 +196,7 @@ void take_up_worktree(Job& job) {
   if (job.project.has_lost_worktree(job.task)) replace_lost_worktree(job);
   require_workspace(job.project, job.task);
   job.record.landed = false;
+  job.record.was_lost = job.record.was_lost && job.task.state == TaskState::Running;
   announce(job, WorkspaceMode::Isolated, false);
 }
 
@@ -223,32 +281,40 @@ void replace_lost_worktree(Job& job) {
                     " with `git worktree move`.");
   }
   set_aside_submodule_history(job);
+  // The branch may have gone too, and with it the commits that the revision has.
+  if (const auto latest = find_revision(job.project, job.repository, job.task.id, job.task.latest_revision);
+      latest && job.branch_tip().empty()) {
+    job.record.base_commit = latest->parent;
+    job.save();
+    git::update_ref(job.repository, {job.branch().ref(), {}, latest->head}, "control-room: start");
+  }
   const auto base_commit = job.branch_tip().empty()
                                ? require_base_tip(job.project, job.repository, job.record.base_commit)
                                : job.record.base_commit;
   job.record = {.base_commit = base_commit,
+                .moved_user_files = job.record.moved_user_files,
+
+                .needs_revision = true,
+                .was_lost = true,
                 .has_had_markers = job.record.has_had_markers,
                 .step = Starting{WorkspaceMode::Isolated}};
   job.save();
   // This is a rare repair in the middle of another step, so its set-up runs here, under the Git lock.
   if (!try_provide(job, WorkspaceMode::Isolated)) {
     job.setup_lease.reset();
-    job.setup_result = run_setup(job.project, job.task.id, job.project.worktree_of(job.task.id),
-                                 job.repository.child_guard(), job.settlement.progress);
+    job.setup_result =
+        run_setup(job.project, job.task.id, job.repository.child_guard(), job.settlement.progress);
     std::ignore = try_provide(job, WorkspaceMode::Isolated);
   }
   job.save();
 }
 
 git::Checkout create_worktree(Job& job) {
-  make_worktrees_folder(job.project);
-  return git::add_worktree(job.repository, job.project.worktree_of(job.task.id), job.branch());
-}
-
-void make_worktrees_folder(Project& project) {
-  const auto folder = project.worktree_of({1}).parent_path();
+  const auto folder = job.project.worktree_of(job.task.id).parent_path();
   fs::create_directories(folder);
+  // It ignores itself, whatever becomes of the line in .gitignore.
   sys::write_file(folder.parent_path() / ".gitignore", "*\n");
+  return git::add_worktree(job.repository, job.project.worktree_of(job.task.id), job.branch());
 }
 
 }  // namespace control_room::engine

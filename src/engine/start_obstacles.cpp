@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "checks.hpp"
 #include "control_room/engine/outbox.hpp"
 #include "control_room/git/refs.hpp"
 #include "control_room/sys/text.hpp"
@@ -22,8 +21,6 @@ std::string find_checkout_obstacle(Project& project, git::Repository& repository
     const bool holds = task.has_workspace && task.mode == WorkspaceMode::Shared;
     if (holds && is_still_in_turn(project, task))
       return task.id.text() + "'s Codex turn is still running in the shared checkout";
-    if (holds && is_being_checked(project, task.id))
-      return task.id.text() + "'s checks are running in the shared checkout";
     if (holds && unborn && task.state == TaskState::Blocked) {
       return task.id.text() +
              " is blocked in the shared checkout, and nothing can move before the first commit; resume or "

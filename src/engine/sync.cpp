@@ -5,6 +5,7 @@
 #include "control_room/engine/reports.hpp"
 #include "control_room/git/commits.hpp"
 #include "control_room/sys/text.hpp"
+#include "furnishing.hpp"
 #include "start.hpp"
 #include "workspace.hpp"
 
@@ -26,8 +27,53 @@ void note_stale_submodules(git::Repository& repository, const Standing& from, co
   }
 }
 
-// Edits show in the files. Anything else is staged, or an ignore rule or
-// a setting could hide it from the next scan.
+// Performs `move`, which moves the worker branch, so that the record becomes `after` exactly if it happens.
+void shift(Job& job, const git::Move& move, WorkspaceRecord after) {
+  const Shifting step{move.ref.value(), to_text(serialize(after))};
+  job.record.step = step;
+  job.save();
+  try {
+    git::perform_move(job.repository, move);
+  } catch (const std::exception&) {
+    git::recover(job.repository);
+    recover_shift(job, step);
+    throw;
+  }
+  job.record = std::move(after);
+  job.save();
+}
+
+// Puts the worker branch at `base_tip` and the files at `merged`. Commits made by hand are folded into the
+// uncommitted change, and kept under the ref that this returns.
+std::string shift_onto(Job& job, const git::Checkout& checkout, const Standing& from,
+                       const ObjectId& base_tip, const ObjectId& merged, WorkspaceRecord after) {
+  auto& repository = job.repository;
+  const bool has_commits = from.head != from.base_commit;
+  const auto staged =
+      has_commits ? merged : without_plain_edits(repository, git::tree_of(repository, base_tip), merged);
+
+  const git::Move move{.checkout = checkout,
+                       .files_from = from.tree,
+                       .files_to = merged,
+                       .index_to = staged,
+                       .index_from = from.staged,
+                       .ref = git::RefUpdate{job.branch().ref(), from.head, base_tip},
+                       .reason = "control-room: sync"};
+  const auto label = job.task.id.text() + " before a sync";
+  const bool has_drafts = from.staged != from.tree && from.staged != git::tree_of(repository, from.head);
+  const auto parent =
+      has_drafts ? git::write_private_commit(repository, from.staged, {from.head}, "Staged in " + label)
+                 : from.head;
+  job.keep("work", git::write_private_commit(repository, from.tree, {parent}, label));
+  auto kept_commits = has_commits ? job.keep("commits", from.head) : "";
+  after.base_commit = base_tip;
+  note_stale_submodules(repository, from, merged, after);
+  shift(job, move, std::move(after));
+  return kept_commits;
+}
+
+}  // namespace
+
 ObjectId without_plain_edits(git::Repository& repository, const ObjectId& base, const ObjectId& merged) {
   auto changes = git::diff_trees(repository, base, merged);
   std::erase_if(changes, [](const git::Change& change) {
@@ -47,57 +93,6 @@ void note_conflicts(git::Repository& repository, const git::Merge& merged, Works
     std::erase_if(after.conflicts, std::not_fn(has_file));
 }
 
-}  // namespace
-
-git::Merge merge_onto(Job& job, const git::Checkout& checkout, const Standing& from,
-                      const ObjectId& base_tip) {
-  auto& repository = job.repository;
-  return git::merge_trees(repository, checkout, git::tree_of(repository, from.base_commit),
-                          git::tree_of(repository, base_tip), from.tree);
-}
-
-std::string shift_onto(Job& job, const git::Checkout& checkout, const Standing& from,
-                       const ObjectId& base_tip, const ObjectId& merged, WorkspaceRecord after) {
-  auto& repository = job.repository;
-  const bool has_commits = from.head != from.base_commit;
-  const auto staged =
-      has_commits ? merged : without_plain_edits(repository, git::tree_of(repository, base_tip), merged);
-  if (after.approval) after.approval->staged = staged;
-  const git::Move move{.checkout = checkout,
-                       .files_from = from.tree,
-                       .files_to = merged,
-                       .index_to = staged,
-                       .index_from = from.staged,
-                       .ref = git::RefUpdate{job.branch().ref(), from.head, base_tip},
-                       .reason = "control-room: sync"};
-  const auto label = job.task.id.text() + " before a sync";
-  const bool has_drafts = from.staged != from.tree && from.staged != git::tree_of(repository, from.head);
-  const auto parent =
-      has_drafts ? git::write_private_commit(repository, from.staged, from.head, "Staged in " + label)
-                 : from.head;
-  job.keep("work", git::write_private_commit(repository, from.tree, parent, label));
-  auto kept_commits = has_commits ? job.keep("commits", from.head) : "";
-  after.base_commit = base_tip;
-  note_stale_submodules(repository, from, merged, after);
-  shift(job, move, std::move(after));
-  return kept_commits;
-}
-
-void shift(Job& job, const git::Move& move, WorkspaceRecord after) {
-  const Shifting step{move.ref.value(), to_text(serialize(after))};
-  job.record.step = step;
-  job.save();
-  try {
-    git::perform_move(job.repository, move);
-  } catch (const std::exception&) {
-    git::recover(job.repository);
-    recover_shift(job, step);
-    throw;
-  }
-  job.record = std::move(after);
-  job.save();
-}
-
 void recover_shift(Job& job, const Shifting& step) {
   if (git::took_effect(job.repository, step.ref)) job.record = deserialize(parse_json(step.record_after));
   job.record.step = {};
@@ -106,10 +101,11 @@ void recover_shift(Job& job, const Shifting& step) {
 
 void sync(Job& job) {
   auto& repository = job.repository;
+  const auto request = job.task.duty_event;
   if (job.project.has_lost_worktree(job.task)) replace_lost_worktree(job);
   const auto checkout = require_steady_workspace(job.project, job.task);
   const auto base_tip = require_base_tip(job.project, repository, job.record.base_commit);
-  const auto snapshot = take_snapshot(repository, checkout, job.record, UserChanges::LeaveOut);
+  const auto snapshot = take_snapshot(repository, checkout, job.record);
   const Standing from{
       find_fork_point(job.project, repository, job.task.id, job.record.base_commit, snapshot.head, base_tip),
       snapshot.head, snapshot.tree, snapshot.staged};
@@ -118,9 +114,14 @@ void sync(Job& job) {
   auto tree = from.tree;
   if (from.base_commit != base_tip) {
     require_no_conflicts(repository, checkout, job.record, snapshot);
-    const auto merged = merge_onto(job, checkout, from, base_tip);
+    const auto merged = git::merge_trees(repository, checkout, git::tree_of(repository, from.base_commit),
+                                         git::tree_of(repository, base_tip), from.tree);
     auto after = job.record;
     note_conflicts(repository, merged, after);
+    after.needs_setup =
+        after.needs_setup || (job.task.mode == WorkspaceMode::Isolated &&
+                              changes_setup_inputs(job.project.store().load_settings(),
+                                                   git::diff_trees(repository, from.tree, merged.tree)));
     const auto kept_commits = shift_onto(job, checkout, from, base_tip, merged.tree, std::move(after));
     if (!kept_commits.empty()) result["savedCommits"] = kept_commits;
     tree = merged.tree;
@@ -132,6 +133,7 @@ void sync(Job& job) {
   result["conflicts"] = describe_paths(open);
   job.conclude(outcome::synced, std::move(result), [&](Ledger& ledger, Task& task) {
     task.conflicted = false;
+    if (job.record.needs_setup && task.is_at_work()) task.add_duty(Duty::SetUp, request);
     if (!open.empty() && task.state == TaskState::Review) ledger.set_state(task, TaskState::Running);
   });
 }
@@ -156,7 +158,7 @@ void resolve(Job& job) {
   auto after = job.record;
   after.conflicts.erase(path);
   const auto checkout = require_workspace(job.project, job.task);
-  const auto snapshot = take_snapshot(job.repository, checkout, after, UserChanges::LeaveOut);
+  const auto snapshot = take_snapshot(job.repository, checkout, after);
   const auto open = list_open_conflicts(job.repository, checkout, after, snapshot.tree);
   if (std::find(open.begin(), open.end(), path) != open.end()) {
     throw Error("UNRESOLVED_CONFLICTS", sys::printable(path) + " still has conflict markers.",

@@ -10,16 +10,11 @@ namespace control_room::engine {
 // The duties behind `sync`, Resume after a conflict, and `resolve`.
 void sync(Job& job);
 void resolve(Job& job);
-
-git::Merge merge_onto(Job& job, const git::Checkout& checkout, const Standing& from,
-                      const ObjectId& base_tip);
-// Puts the worker branch at `base_tip` and the files at `merged`. Commits
-// made by hand are folded into the uncommitted change, and kept under the ref
-// that this returns. `after` becomes the record, if and when that happens.
-std::string shift_onto(Job& job, const git::Checkout& checkout, const Standing& from,
-                       const ObjectId& base_tip, const ObjectId& merged, WorkspaceRecord after);
-// Performs `move`, which moves the worker branch, so that the record becomes `after` exactly if it happens.
-void shift(Job& job, const git::Move& move, WorkspaceRecord after);
 void recover_shift(Job& job, const Shifting& step);
+
+// What the index should hold for an uncommitted change from `base` to `merged`. Edits show in the files.
+// Anything else is staged, or an ignore rule or a setting could hide it from the next scan.
+ObjectId without_plain_edits(git::Repository& repository, const ObjectId& base, const ObjectId& merged);
+void note_conflicts(git::Repository& repository, const git::Merge& merged, WorkspaceRecord& after);
 
 }  // namespace control_room::engine

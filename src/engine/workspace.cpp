@@ -24,16 +24,6 @@ bool is_still_open(git::Repository& repository, const git::Entry& written, const
   return left.dividers > own(then.dividers) || left.ancestors > own(then.ancestors);
 }
 
-// A file that Git ignored when the task started, and that has not been written since.
-bool was_ignored(const WorkspaceRecord& record, const git::Checkout& checkout, const std::string& path) {
-  auto names = git::folders_above(path);
-  names.push_back(path);
-  std::error_code dangling;
-  return std::any_of(names.begin(), names.end(),
-                     [&](const std::string& name) { return record.ignored.contains(name); }) &&
-         fs::last_write_time(checkout.folder / path, dangling) <= record.started_at;
-}
-
 bool has_taken_in_history(git::Repository& repository, const Branch& branch) {
   const auto log = git::read_reflog(repository, branch.ref());
   return std::any_of(log.begin(), log.end(), [](const git::LoggedUpdate& update) {
@@ -45,20 +35,25 @@ bool has_taken_in_history(git::Repository& repository, const Branch& branch) {
 
 }  // namespace
 
+std::optional<git::Checkout> find_workspace(Project& project, const Task& task) {
+  if (!task.has_workspace) return std::nullopt;
+  return task.mode == WorkspaceMode::Shared
+             ? project.primary()
+             : git::find_worktree(project.primary(), project.worktree_of(task.id));
+}
+
 git::Checkout require_workspace(Project& project, const Task& task) {
   const auto id = task.id.text();
   if (!task.has_workspace)
     throw Error("NO_WORKSPACE", fmt::format("{} is {} and has no workspace.", id, name_of(task.state)),
                 next_step(task));
-  if (task.mode == WorkspaceMode::Shared) return project.primary();
-
+  if (auto checkout = find_workspace(project, task)) return std::move(*checkout);
   const auto folder = project.worktree_of(task.id);
-  if (auto worktree = git::find_worktree(project.primary(), folder)) return std::move(*worktree);
   if (!sys::is_present(folder)) {
-    throw Error(
-        "WORKSPACE_MISSING", fmt::format("The worktree of {}, {}, is missing.", id, folder.string()),
-        fmt::format("`control-room sync {0}` gives it a new one; `control-room cancel {0}` drops the task.",
-                    id));
+    throw Error("WORKSPACE_MISSING", fmt::format("The worktree of {}, {}, is missing.", id, folder.string()),
+                fmt::format("`control-room sync {0}` gives it a new one, with its latest revision; "
+                            "`control-room cancel {0}` drops the task.",
+                            id));
   }
   throw Error("NOT_THE_WORKTREE",
               fmt::format("{} is not the worktree of {}: its .git file is missing or points elsewhere.",
@@ -89,6 +84,11 @@ Error missing_base(const Branch& base) {
           "If it was renamed, run `control-room init --base-branch NEW-NAME`."};
 }
 
+bool is_on_base(Project& project, git::Repository& repository, const ObjectId& commit) {
+  return git::has_object(repository, commit) &&
+         git::contains(repository, git::find_ref(repository, project.base().ref()), commit);
+}
+
 ObjectId require_base_tip(Project& project, git::Repository& repository, const ObjectId& expected_commit) {
   auto tip = git::find_ref(repository, project.base().ref());
   if (tip.empty() && !expected_commit.empty()) throw missing_base(project.base());
@@ -115,61 +115,6 @@ ObjectId find_fork_point(Project& project, git::Repository& repository, TaskId t
   // What the user merged may have been dropped from the base since; only the base's reflog still knows of it.
   auto former = git::find_former_tip(repository, project.base(), head);
   return !former.empty() && git::contains(repository, former, fork) ? former : fork;
-}
-
-Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkout,
-                       const WorkspaceRecord& record, UserChanges user_changes,
-                       const std::optional<git::Status>& status) {
-  Snapshot snapshot{.head = git::head_commit(repository, checkout)};
-  snapshot.scan =
-      git::finish_scan(repository, checkout, status ? *status : git::read_status(repository, checkout));
-  const auto head_tree = git::tree_of(repository, snapshot.head);
-
-  std::set<std::string> untouched;
-  for (const auto& change : snapshot.scan.changes) {
-    const auto foreign = record.foreign_changes.find(change.path);
-    const bool as_left = foreign != record.foreign_changes.end() && foreign->second.after == change.after;
-    if (as_left) untouched.insert(change.path);
-    if (as_left && (foreign->second.author == Author::Base || foreign->second.author == Author::Setup))
-      continue;
-    // A copy of an ignored file is never committed, even if it is edited and nothing ignores it here.
-    if (record.copies.contains(change.path) && !change.before.exists()) {
-      snapshot.left_out.push_back(change.path);
-      continue;
-    }
-    const bool users = as_left ? foreign->second.author == Author::User
-                               : !change.before.exists() && was_ignored(record, checkout, change.path);
-    if (users && user_changes == UserChanges::LeaveOut) {
-      snapshot.left_out.push_back(change.path);
-    } else {
-      snapshot.own.push_back(change);
-    }
-  }
-  snapshot.tree = git::apply_changes(repository, head_tree, snapshot.own);
-  auto staged = snapshot.scan.staged;
-  const auto own_paths = git::paths_of(snapshot.own);
-  std::erase_if(staged, [&](const git::Change& change) {
-    return (record.foreign_changes.contains(change.path) || was_ignored(record, checkout, change.path)) &&
-           !std::binary_search(own_paths.begin(), own_paths.end(), change.path);
-  });
-  snapshot.staged = git::apply_changes(repository, head_tree, std::move(staged));
-  for (const auto& [path, foreign] : record.foreign_changes) {
-    // The user may simply have committed it since.
-    if (foreign.author == Author::User && !untouched.contains(path) &&
-        git::file_at(repository, snapshot.tree, path) != foreign.after) {
-      snapshot.altered.push_back(path);
-    }
-  }
-
-  for (const auto& path : snapshot.scan.nested_repositories) {
-    const bool users = record.foreign_repositories.contains(path) || was_ignored(record, checkout, path);
-    (users ? snapshot.left_out : snapshot.own_repositories).push_back(path);
-  }
-  for (const auto& path : snapshot.scan.edited_submodules) {
-    (record.foreign_repositories.contains(path) ? snapshot.left_out : snapshot.own_edited_submodules)
-        .push_back(path);
-  }
-  return snapshot;
 }
 
 std::vector<std::string> list_in_scope(const Fields& card, Scope scope, const WorkspaceRecord& record,

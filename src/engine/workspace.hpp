@@ -1,4 +1,4 @@
-// Looking at a task's workspace: whether it is fit to use, and which of its changes are the task's own.
+// Whether a task's workspace is fit to use.
 #pragma once
 
 #include <string>
@@ -7,10 +7,12 @@
 #include "control_room/domain/card.hpp"
 #include "control_room/git/scan.hpp"
 #include "control_room/sys/error.hpp"
+#include "snapshot.hpp"
 #include "workspace_record.hpp"
 
 namespace control_room::engine {
 
+std::optional<git::Checkout> find_workspace(Project& project, const Task& task);
 // Refuses a worktree that is missing, or whose .git file no longer leads to this repository.
 git::Checkout require_workspace(Project& project, const Task& task);
 // Also refuses an operation in progress, and any branch but the task's own or the base.
@@ -21,29 +23,12 @@ ObjectId require_base_tip(Project& project, git::Repository& repository, const O
 // The same, judging for itself whether the base is unborn or gone.
 ObjectId require_base_exists(Project& project, git::Repository& repository);
 Error missing_base(const Branch& base);
+bool is_on_base(Project& project, git::Repository& repository, const ObjectId& commit);
 
 // The commit from which the task's own change is measured. The recorded one holds even if the base has
 // since dropped it, so that dropped commits stay dropped; the user's own merge or rebase moves it.
 ObjectId find_fork_point(Project& project, git::Repository& repository, TaskId task, const ObjectId& recorded,
                          const ObjectId& head, const ObjectId& base_tip);
-
-enum class UserChanges { LeaveOut, Include };
-
-struct Snapshot {
-  git::Scan scan;
-  ObjectId head;
-  ObjectId tree;                 // HEAD's, with `own` applied
-  ObjectId staged;               // HEAD's, with what the task has staged
-  std::vector<git::Change> own;  // the task's uncommitted changes
-  std::vector<std::string> own_repositories;
-  std::vector<std::string> own_edited_submodules;
-  std::vector<std::string> left_out;  // the user's, untouched by the task
-  std::vector<std::string> altered;   // the user's, but no longer as the user left them
-};
-
-Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkout,
-                       const WorkspaceRecord& record, UserChanges user_changes,
-                       const std::optional<git::Status>& status = std::nullopt);
 
 // The paths of `changes` that the card puts in `scope`, leaving aside our own init edits.
 std::vector<std::string> list_in_scope(const Fields& card, Scope scope, const WorkspaceRecord& record,

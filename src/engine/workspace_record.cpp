@@ -1,71 +1,24 @@
 #include "workspace_record.hpp"
 
-#include "control_room/sys/text.hpp"
+#include "stored_paths.hpp"
 
 namespace control_room::engine {
 namespace {
-
-// JSON holds only Unicode and a path may be any bytes, so the rare one
-// that is not UTF-8 is stored as numbers.
-Json write_path(const std::string& path) {
-  return sys::decode_utf8(path) ? Json(path) : Json(std::vector<unsigned char>(path.begin(), path.end()));
-}
-
-std::string read_path(const Json& stored) {
-  if (stored.is_string()) return stored;
-  const auto bytes = stored.get<std::vector<unsigned char>>();
-  return {bytes.begin(), bytes.end()};
-}
-
-Json write_paths(const auto& paths) {
-  auto stored = Json::array();
-  for (const auto& path : paths) stored.push_back(write_path(path));
-  return stored;
-}
-
-std::vector<std::string> read_paths(const Json& stored) {
-  std::vector<std::string> paths;
-  for (const auto& path : stored) paths.push_back(read_path(path));
-  return paths;
-}
 
 Json write_entry(const git::Entry& entry) { return Json::array({entry.mode, entry.id.hex}); }
 git::Entry read_entry(const Json& stored) {
   return {stored.at(0).get<std::uint32_t>(), {stored.at(1).get<std::string>()}};
 }
-ObjectId id_at(const Json& stored, const char* key) { return {text_at(stored, key)}; }
-
-Json write_approval(const Approval& approval) {
-  Json stored{{"parent", approval.parent.hex},
-              {"tree", approval.tree.hex},
-              {"staged", approval.staged.hex},
-              {"approvedTree", approval.approved_tree.hex},
-              {"madeOnBase", approval.made_on_base},
-              {"hadChanges", approval.had_changes},
-              {"leftUncommitted", write_paths(approval.left_uncommitted)}};
-  if (const auto& before = approval.before_squash) {
-    stored["beforeSquash"] = {{"baseCommit", before->base_commit.hex},
-                              {"head", before->head.hex},
-                              {"tree", before->tree.hex},
-                              {"staged", before->staged.hex}};
-  }
-  return stored;
+Json write_approval(const Format2Approval& approval) {
+  return {{"parent", approval.parent.hex},
+          {"tree", approval.tree.hex},
+          {"staged", approval.staged.hex},
+          {"madeOnBase", approval.made_on_base}};
 }
 
-Approval read_approval(const Json& stored) {
-  Approval approval{id_at(stored, "parent"),
-                    id_at(stored, "tree"),
-                    id_at(stored, "staged"),
-                    std::nullopt,
-                    id_at(stored, "approvedTree"),
-                    stored.at("madeOnBase").get<bool>(),
-                    stored.at("hadChanges").get<bool>(),
-                    read_paths(stored.at("leftUncommitted"))};
-  if (const auto before = stored.find("beforeSquash"); before != stored.end()) {
-    approval.before_squash = {id_at(*before, "baseCommit"), id_at(*before, "head"), id_at(*before, "tree"),
-                              id_at(*before, "staged")};
-  }
-  return approval;
+Format2Approval read_approval(const Json& stored) {
+  return {id_at(stored, "parent"), id_at(stored, "tree"), id_at(stored, "staged"),
+          stored.at("madeOnBase").get<bool>()};
 }
 
 Json write_step(const Step& step) {
@@ -86,6 +39,16 @@ Json write_step(const Step& step) {
             {"repositories", write_paths(leaving->repositories)},
             {"hasChanges", leaving->has_changes}};
   }
+  if (const auto* committing = std::get_if<Committing>(&step)) {
+    return {{"kind", "committing"},
+            {"tip", committing->tip.hex},
+            {"parent", committing->parent.hex},
+            {"onBase", committing->on_base},
+            {"reason", committing->reason}};
+  }
+  if (const auto* advancing = std::get_if<Advancing>(&step))
+    return {
+        {"kind", "advancing"}, {"baseBefore", advancing->base_before.hex}, {"commit", advancing->commit.hex}};
   return std::holds_alternative<Copying>(step) ? Json{{"kind", "copying"}} : Json();
 }
 
@@ -101,6 +64,10 @@ Step read_step(const Json& stored) {
     return Leaving{id_at(stored, "from"), id_at(stored, "to"), read_paths(stored.at("repositories")),
                    stored.at("hasChanges").get<bool>()};
   }
+  if (kind == "committing")
+    return Committing{id_at(stored, "tip"), id_at(stored, "parent"), stored.at("onBase").get<bool>(),
+                      text_at(stored, "reason")};
+  if (kind == "advancing") return Advancing{id_at(stored, "baseBefore"), id_at(stored, "commit")};
   return kind == "copying" ? Step(Copying{}) : Step();
 }
 
@@ -119,42 +86,53 @@ Json serialize(const WorkspaceRecord& record) {
   for (const auto& [path, hash] : record.copies) copies.push_back(Json::array({write_path(path), hash}));
   return {{"baseCommit", record.base_commit.hex},
           {"copies", std::move(copies)},
-          {"headBeforeTrial", record.head_before_trial.hex},
-          {"beforeTrial", record.before_trial ? Json(record.before_trial->hex) : Json()},
+          {"userFiles", record.user_files},
+          {"movedUserFiles", write_paths(record.moved_user_files)},
+          {"needsSetup", record.needs_setup},
+          {"setupMayRewrite", write_paths(record.setup_may_rewrite)},
+          {"needsRevision", record.needs_revision},
+          {"restored", write_paths(record.restored)},
+          {"wasLost", record.was_lost},
+          {"landedHead", record.landed_head.hex},
           {"foreignChanges", std::move(foreign)},
           {"foreignRepositories", write_paths(record.foreign_repositories)},
-          {"ignored", write_paths(record.ignored)},
+          {"ignored", write_paths(record.format2_ignored)},
           {"startedAt", static_cast<std::int64_t>(record.started_at.time_since_epoch().count())},
           {"conflicts", std::move(conflicts)},
           {"hasHadMarkers", record.has_had_markers},
           {"alteredUserFiles", record.altered_user_files},
           {"landed", record.landed},
-          {"approval", record.approval ? write_approval(*record.approval) : Json()},
+          {"approval", record.format2_approval ? write_approval(*record.format2_approval) : Json()},
           {"step", write_step(record.step)}};
 }
 
 WorkspaceRecord deserialize(const Json& stored) {
   WorkspaceRecord record{.base_commit = id_at(stored, "baseCommit"),
+                         .foreign_repositories = read_path_set(stored.at("foreignRepositories")),
+                         .user_files = text_at(stored, "userFiles"),
+                         .moved_user_files = read_path_set(member(stored, "movedUserFiles")),
+                         .format2_ignored = read_path_set(stored.at("ignored")),
+                         .needs_setup = stored.value("needsSetup", false),
+                         .setup_may_rewrite = read_path_set(member(stored, "setupMayRewrite")),
+                         .needs_revision = stored.value("needsRevision", false),
+                         .restored = read_path_set(member(stored, "restored")),
+                         .was_lost = stored.value("wasLost", false),
                          .has_had_markers = stored.at("hasHadMarkers").get<bool>(),
                          .altered_user_files = stored.at("alteredUserFiles").get<bool>(),
                          .landed = stored.at("landed").get<bool>(),
+                         .landed_head = id_at(stored, "landedHead"),
                          .step = read_step(stored.at("step"))};
   for (const auto& row : stored.at("foreignChanges")) {
     record.foreign_changes[read_path(row.at(0))] = {read_entry(row.at(1)), read_entry(row.at(2)),
                                                     row.at(3).get<Author>()};
   }
-  for (auto& path : read_paths(stored.at("foreignRepositories")))
-    record.foreign_repositories.insert(std::move(path));
-  for (auto& path : read_paths(stored.at("ignored"))) record.ignored.insert(std::move(path));
   record.started_at =
       fs::file_time_type(fs::file_time_type::duration(stored.at("startedAt").get<std::int64_t>()));
   for (const auto& row : stored.at("conflicts"))
     record.conflicts[read_path(row.at(0))] = read_entry(row.at(1));
   for (const auto& row : stored.at("copies"))
     record.copies[read_path(row.at(0))] = row.at(1).get<std::string>();
-  if (!stored.at("beforeTrial").is_null()) record.before_trial = id_at(stored, "beforeTrial");
-  record.head_before_trial = id_at(stored, "headBeforeTrial");
-  if (!stored.at("approval").is_null()) record.approval = read_approval(stored.at("approval"));
+  if (!stored.at("approval").is_null()) record.format2_approval = read_approval(stored.at("approval"));
   return record;
 }
 

@@ -35,16 +35,12 @@ struct Standing {
   ObjectId staged;  // the index, as a tree: some work, such as a force-added file, shows nowhere else
 };
 
-// The approved snapshot. Retries and recoveries land this, whatever the files have become.
-struct Approval {
+// An approval that was half done when the state had format 2. See format2.hpp.
+struct Format2Approval {
   ObjectId parent;
   ObjectId tree;
-  ObjectId staged;                        // what the index goes back to if our commit is undone
-  std::optional<Standing> before_squash;  // to give the user's own commits back if the approval returns
-  ObjectId approved_tree;                 // `tree` as the user approved it, before any merge or hook
+  ObjectId staged;
   bool made_on_base = false;
-  bool had_changes = false;
-  std::vector<std::string> left_uncommitted;
 };
 
 // The intent of a step that is under way, recorded first so that the next settlement can finish or undo it.
@@ -62,22 +58,38 @@ struct Leaving {    // the work is in the worktree; the shared checkout is yet t
   std::vector<std::string> repositories;
   bool has_changes = false;
 };
-using Step = std::variant<std::monostate, Starting, Shifting, Copying, Leaving>;
+struct Committing {      // the worker branch is lent to `git commit`, so that the user's hooks run
+  ObjectId tip;          // where it goes back to
+  ObjectId parent;       // where it stands meanwhile
+  bool on_base = false;  // HEAD goes back to the base
+  std::string reason;    // how the commit's reflog entry starts
+};
+struct Advancing {  // the base is moving, so the approval cannot be withdrawn
+  ObjectId base_before;
+  ObjectId commit;
+};
+using Step = std::variant<std::monostate, Starting, Shifting, Copying, Leaving, Committing, Advancing>;
 
 struct WorkspaceRecord {
   ObjectId base_commit;
   std::map<std::string, ForeignChange> foreign_changes;
   std::set<std::string> foreign_repositories;  // nested ones and edited submodules that predate the task
-  std::set<std::string> ignored;  // at the start: the user's, even if the task changes the ignore rules
   fs::file_time_type started_at;
+  std::string user_files;  // the name of their list, in the shared checkout; see user_files.hpp
+  std::set<std::string> moved_user_files;  // those that came along to a worktree
+  std::set<std::string> format2_ignored;   // what stands in for that list, if the task began under format 2
   std::map<std::string, git::Entry> conflicts;  // as the last sync wrote them
   std::map<std::string, std::string> copies;    // from .worktreeinclude, with their hashes
-  std::optional<ObjectId> before_trial;         // the workspace's files, while checks are running in it
-  ObjectId head_before_trial;
+  bool needs_setup = false;                     // a sync has changed set-up's inputs
+  std::set<std::string> setup_may_rewrite;      // while set-up runs again
+  bool needs_revision = false;                  // a new worktree has yet to be given the latest revision
+  std::set<std::string> restored;               // the paths that it was given
+  bool was_lost = false;                        // the worktree is a replacement
   bool has_had_markers = false;
   bool altered_user_files = false;  // so the saved copy of them must outlive the task
   bool landed = false;
-  std::optional<Approval> approval;
+  ObjectId landed_head;  // the worker branch's tip, as it was approved
+  std::optional<Format2Approval> format2_approval;
   Step step;
 };
 

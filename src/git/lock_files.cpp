@@ -1,5 +1,6 @@
 #include "lock_files.hpp"
 
+#include "control_room/git/detached_checkout.hpp"
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/fault.hpp"
 #include "control_room/sys/text.hpp"
@@ -71,8 +72,14 @@ LockClaim::~LockClaim() {
 void remove_own_stale_locks(Repository& repository) {
   const auto& primary = repository.primary();
   remove_if_marked(primary.git_dir / "index.lock");
-  for (const auto& worktree : list_worktrees(primary)) remove_if_marked(worktree.git_dir / "index.lock");
+  for (const auto& worktree : list_worktrees(primary)) {
+    if (!is_detached_checkout(worktree)) remove_if_marked(worktree.git_dir / "index.lock");
+  }
+  remove_claimed_locks(repository);
+}
 
+void remove_claimed_locks(Repository& repository) {
+  const auto& primary = repository.primary();
   const auto file = claims_file(repository);
   const auto claimed = sys::find_file_text(file);
   if (!claimed) return;

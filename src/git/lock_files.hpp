@@ -41,5 +41,6 @@ class LockClaim {
 
 // Deletes the lock files that a killed step of ours left behind.
 void remove_own_stale_locks(Repository& repository);
+void remove_claimed_locks(Repository& repository);
 
 }  // namespace control_room::git

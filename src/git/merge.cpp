@@ -77,8 +77,8 @@ Merge merge_with_git(Repository& repository, const Checkout& checkout, const Obj
   const auto root = write_private_commit(repository, ancestor, {}, "Merge base");
   // A trial merge writes no refs, and nobody reads its markers.
   const auto name = [&](std::string_view label, const ObjectId& tree) {
-    const auto commit = write_private_commit(repository, tree, root, std::string(label));
-    if (repository.is_for_looking()) return commit.hex;
+    const auto commit = write_private_commit(repository, tree, {root}, std::string(label));
+    if (!repository.has_lock()) return commit.hex;
     set_ref(repository, "refs/" + std::string(label), commit);
     return std::string(label);
   };
@@ -98,7 +98,7 @@ Merge merge_with_git(Repository& repository, const Checkout& checkout, const Obj
     merge.tree = plainer.tree;
     if (!plainer.conflicts.empty()) merge.conflicts = std::move(plainer.conflicts);
   }
-  if (repository.is_for_looking()) {
+  if (!repository.has_lock()) {
     // Git names a file that a folder displaces after its side's label, which
     // here would mean nothing to a reader.
     for (auto& path : merge.conflicts)
@@ -120,6 +120,7 @@ bool is_marker(std::string_view line, char sign, std::string_view label) {
 Merge merge_trees(Repository& repository, const Checkout& checkout, const ObjectId& ancestor,
                   const ObjectId& base, const ObjectId& task) {
   if (base == ancestor || base == task) return {task};
+  if (task == ancestor) return {base};
   const auto base_changes = diff_trees(repository, ancestor, base);
   auto task_changes = diff_trees(repository, ancestor, task);
   if (share_a_path(base_changes, task_changes) ||

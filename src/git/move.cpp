@@ -164,18 +164,20 @@ void perform_move(Repository& repository, const Move& move) {
               "Run the command again.");
 }
 
+void require_way_clear(Repository& repository, Move move) {
+  if (!move.index_from) move.index_from = tree_of(repository, head_commit(repository, move.checkout));
+  clear_changes(repository, move);
+}
+
 void stage_changes(Repository& repository, const Checkout& checkout, const std::vector<Change>& changes,
-                   std::optional<fs::file_time_type> hashed_at) {
+                   Files files) {
   if (changes.empty()) return;
   IndexUpdate update;
   for (const auto& change : changes) {
     update.entries[change.path] = change.after;
-    std::error_code missing;
-    if (hashed_at && change.after.is_blob() &&
-        working_type(checkout, change.path) == fs::file_type::regular &&
-        fs::last_write_time(checkout.folder / change.path, missing) <= *hashed_at) {
+    if (files == Files::Matching && change.after.is_blob() &&
+        working_type(checkout, change.path) == fs::file_type::regular)
       update.matching_files.push_back(change.path);
-    }
   }
   update_index(repository, checkout, IndexLock(repository, checkout), update);
 }

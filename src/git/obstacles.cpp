@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "control_room/git/refs.hpp"
 #include "index.hpp"
 
 namespace control_room::git {
@@ -40,7 +41,7 @@ std::set<std::string> find_obstructed(Repository& repository, const Checkout& ch
     }
   }
 
-  const auto hashed = hash_files(repository, checkout, on_disk);
+  const auto hashed = hash_files(repository, checkout, on_disk, Content::OnlyHash);
   std::set<std::string> leaving;
   for (const auto& [path, before, after] : changes) {
     const auto found = hashed.find(path);
@@ -64,7 +65,12 @@ std::set<std::string> find_staged_in_the_way(Repository& repository, const Check
                                              const ObjectId& unstaged, const std::vector<Change>& files) {
   std::set<std::string> obstructed;
 
-  const auto staged = load_staged(repository, checkout, unstaged);
+  auto staged = load_staged(repository, checkout, unstaged);
+  // What the mover staged may have been unstaged since, and HEAD's version is never lost.
+  const auto head = tree_of(repository, head_commit(repository, checkout));
+  if (head != unstaged)
+    std::erase_if(staged,
+                  [&](const auto& each) { return each.second == file_at(repository, head, each.first); });
   for (const auto& [path, before, after] : files) {
     const auto found = staged.find(path);
     if (found != staged.end() && found->second != before && found->second != after) obstructed.insert(path);

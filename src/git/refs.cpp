@@ -107,6 +107,26 @@ void set_ref(Repository& repository, const std::string& name, const ObjectId& ta
   update_ref(repository, {name, find_ref(repository, name), target}, "control-room");
 }
 
+void add_fixed_ref(Repository& repository, const std::string& name, const ObjectId& target) {
+  const auto draft = repository.scratch_file();
+  const auto file = repository.primary().git_dir / name;
+  sys::write_file(draft, target.hex + "\n");
+  // Flushed with its objects, so that a power cut cannot leave a ref that is empty.
+  repository.note_file(draft);
+  repository.flush();
+  std::error_code failure;
+  // `git pack-refs` removes empty folders, perhaps just as this one is made.
+  const auto place = [&] {
+    fs::create_directories(file.parent_path(), failure);
+    if (!failure) fs::rename(draft, file, failure);
+    return failure != std::errc::no_such_file_or_directory;
+  };
+  sys::wait_until(place, lock_patience);
+  if (failure) throw fs::filesystem_error("add a ref", file, failure);
+  repository.note_file(file);
+  sys::fault_point("ref added");
+}
+
 void set_head(Repository& repository, const Checkout& checkout, const Branch& branch) {
   if (find_head_branch(checkout) == branch) return;
   RepositoryHandle worktree;

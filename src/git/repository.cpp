@@ -54,6 +54,16 @@ fs::path emptied(const fs::path& folder) {
   return folder;
 }
 
+// Several processes use it at once, so only its age tells what a killed one left.
+fs::path swept(const fs::path& folder) {
+  std::error_code ignored;
+  for (const auto& item : fs::directory_iterator(folder, ignored)) {
+    if (item.last_write_time(ignored) < fs::file_time_type::clock::now() - std::chrono::hours(24) && !ignored)
+      fs::remove_all(item, ignored);
+  }
+  return folder;
+}
+
 }  // namespace
 
 sys::Environment neutral_environment() {
@@ -72,7 +82,7 @@ void Repository::Close::operator()(git_repository* repository) const { git_repos
 Repository::Repository(Checkout primary)
     : primary_(std::move(primary)),
       handle_(open(primary_)),
-      scratch_(fs::temp_directory_path()),
+
       environment_(neutral_environment()) {
   const auto objects = scratch_.path() / "objects";
   fs::create_directories(objects / "info");
@@ -87,11 +97,22 @@ Repository::Repository(Checkout primary)
   check(git_odb_add_backend(database.get(), backend, above_the_repository), "add temporary objects");
 }
 
+Repository::Repository(Checkout primary, ForAdding adding)
+    : primary_(std::move(primary)),
+      handle_(open(primary_)),
+      scratch_(swept(own_folder(primary_) / "shared-scratch")),
+      environment_(neutral_environment()),
+      purpose_(Purpose::Adding),
+      child_guard_(adding.child_guard) {
+  environment_[locked_variable] = primary_.folder.string();
+}
+
 Repository::Repository(Checkout primary, const sys::FileLock& lock)
     : primary_(std::move(primary)),
       handle_(open(primary_)),
       scratch_(emptied(own_folder(primary_) / "scratch")),
       environment_(neutral_environment()),
+      purpose_(Purpose::Changing),
       child_guard_(lock.child_guard()) {
   environment_[locked_variable] = primary_.folder.string();
 }
@@ -116,9 +137,19 @@ void Repository::flush() {
 
 fs::path Repository::scratch_file() { return scratch_.path() / std::to_string(++scratch_count_); }
 
+fs::file_time_type Repository::file_time() {
+  const auto file = scratch_file();
+  sys::write_file(file, "");
+  return sys::find_change_time(file).value();
+}
+
 sys::Finished Repository::try_git(const Checkout& checkout, Call call) const {
+  return sys::run(command_for(checkout, std::move(call)));
+}
+
+sys::Command Repository::command_for(const Checkout& checkout, Call call) const {
   // What is stored only for a look is deleted a moment later, and compressing it would be most of the cost.
-  if (is_for_looking())
+  if (purpose_ == Purpose::Looking)
     call.settings.insert(call.settings.end(),
                          {"core.looseCompression=0", "pack.compression=0", "core.fsync=none"});
   std::vector<std::string> arguments{"git"};
@@ -126,8 +157,8 @@ sys::Finished Repository::try_git(const Checkout& checkout, Call call) const {
   arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());
   if (!call.index.empty()) call.environment["GIT_INDEX_FILE"] = call.index.string();
   call.environment.insert(environment_.begin(), environment_.end());
-  return sys::run({std::move(arguments), checkout.folder, std::move(call.environment), std::move(call.input),
-                   child_guard_});
+  return {std::move(arguments), checkout.folder, std::move(call.environment), std::move(call.input),
+          child_guard_};
 }
 
 std::string Repository::git(const Checkout& checkout, Call call) const {

@@ -31,9 +31,18 @@ Entry parse_entry(std::string_view mode, std::string_view id) {
 // Our worktrees stay out even if the ignore line has been deleted.
 bool is_ours(std::string_view path) { return path.starts_with(".control-room/"); }
 
+Status run_status(const Repository& repository, const Checkout& checkout, const std::string& untracked,
+                  const std::string& ignored) {
+  // Each flag overrides a setting that would hide changes.
+  return {repository.git(checkout,
+                         {.arguments = {"status", "--porcelain=v2", "-z", "--untracked-files=" + untracked,
+                                        "--no-renames", "--ignore-submodules=none", "--ignored=" + ignored},
+                          .settings = {"status.showUntrackedFiles=" + untracked}})};
+}
+
 class StatusReader {
  public:
-  explicit StatusReader(Scan& scan) : scan_(scan) {}
+  StatusReader(Scan& scan, const ScanOptions& options) : scan_(scan), options_(options) {}
 
   void read(std::string_view record) {
     if (record.starts_with("1 ")) read_tracked(words_and_path(record, 8));
@@ -43,9 +52,9 @@ class StatusReader {
     const std::string path(words_and_path(record, 1).back());
     if (record.ends_with('/')) {
       scan_.nested_repositories.push_back(path);
-    } else {
+    } else if (!withhold(path)) {
       changes_[path].path = path;
-      unhashed_[path] = {};
+      note_content(path, {});
     }
   }
 
@@ -59,6 +68,20 @@ class StatusReader {
   }
 
  private:
+  bool withhold(const std::string& path) {
+    // A file that is only unstaged has a record of each kind.
+    return !changes_.contains(path) && options_.withholds && options_.withholds(path);
+  }
+
+  void note_content(const std::string& path, const Entry& staged) {
+    if (const auto known = options_.known.find(path);
+        known != options_.known.end() && (!staged.exists() || staged.mode == known->second.mode)) {
+      changes_[path].after = known->second;
+    } else {
+      unhashed_[path] = staged;
+    }
+  }
+
   // 1 <staged><unstaged> <submodule> <HEAD mode> <index mode> <working mode> <HEAD id> <index id> <path>
   void read_tracked(const std::vector<std::string_view>& words) {
     const std::string path(words[8]);
@@ -70,13 +93,16 @@ class StatusReader {
       return;
     }
     if (words[2].starts_with('S') && words[2].substr(2) != "..") scan_.edited_submodules.push_back(path);
-    changes_[path] = {path, parse_entry(words[3], words[6]), unstaged == 'D' ? Entry{} : staged};
-    if (unstaged != '.' && unstaged != 'D') unhashed_[path] = staged;
+    const auto committed = parse_entry(words[3], words[6]);
+    if (!committed.exists() && working.is_blob() && withhold(path)) return;
+    changes_[path] = {path, committed, unstaged == 'D' ? Entry{} : staged};
+    if (unstaged != '.' && unstaged != 'D') note_content(path, staged);
     if (words[1][0] != '.') scan_.staged.push_back({path, changes_[path].before, staged});
     if (unstaged == 'A') intended_.push_back(path);
   }
 
   Scan& scan_;
+  const ScanOptions& options_;
   std::map<std::string, Change> changes_;
   Entries unhashed_;
   std::vector<std::string> intended_;  // by `git add --intent-to-add`
@@ -85,13 +111,40 @@ class StatusReader {
 }  // namespace
 
 Status read_status(const Repository& repository, const Checkout& checkout, Ignored ignored) {
-  // Each flag overrides a setting that would hide changes.
-  return {fs::file_time_type::clock::now(),
-          repository.git(checkout,
-                         {.arguments = {"status", "--porcelain=v2", "-z", "--untracked-files=all",
-                                        "--no-renames", "--ignore-submodules=none",
-                                        ignored == Ignored::List ? "--ignored=matching" : "--ignored=no"},
-                          .settings = {"status.showUntrackedFiles=all"}})};
+  return run_status(repository, checkout, "all", ignored == Ignored::List ? "matching" : "no");
+}
+
+Status read_tracked_status(const Repository& repository, const Checkout& checkout) {
+  return run_status(repository, checkout, "no", "no");
+}
+
+Entries read_files(Repository& repository, const Checkout& checkout, const Entries& expected) {
+  auto present = expected;
+  std::erase_if(present, [&](const auto& each) {
+    const auto type = working_type(checkout, each.first);
+    return type != fs::file_type::regular && type != fs::file_type::symlink;
+  });
+  auto found = hash_files(repository, checkout, present);
+  for (const auto& [path, entry] : expected) found.try_emplace(path);
+  return found;
+}
+
+std::vector<std::string> list_untracked(const Repository& repository, const Checkout& checkout) {
+  const auto listed = repository.git(checkout, {{"ls-files", "-z", "--others", "--directory"}});
+  std::vector<std::string> paths;
+  for (const auto path : sys::split(listed, '\0')) {
+    if (!is_ours(path)) paths.emplace_back(path);
+  }
+  return paths;
+}
+
+std::vector<std::string> list_ignored(const Repository& repository, const Checkout& checkout) {
+  const auto status = read_status(repository, checkout, Ignored::List);
+  std::vector<std::string> paths;
+  for (const auto record : sys::split(status.records, '\0')) {
+    if (record.starts_with("! ") && !is_ours(record.substr(2))) paths.emplace_back(record.substr(2));
+  }
+  return paths;
 }
 
 std::vector<std::string> list_mentioned(const Status& status) {
@@ -122,10 +175,12 @@ std::vector<std::string> list_files(Repository& repository, const Checkout& chec
 
 std::vector<std::string> filter_ignored(const Repository& repository, const Checkout& checkout,
                                         const std::vector<std::string>& paths) {
+  if (paths.empty()) return {};
   std::string spelled;
   for (const auto& path : paths)
     spelled.append("./").append(path) += '\0';  // so that none reads as a pathspec
-  const auto answer = repository.try_git(checkout, {{"check-ignore", "-z", "--stdin"}, spelled}).out;
+  const auto answer =
+      repository.try_git(checkout, {{"check-ignore", "--no-index", "-z", "--stdin"}, spelled}).out;
   std::vector<std::string> ignored;
   for (const auto path : sys::split(answer, '\0'))
     ignored.push_back(fs::path(path).lexically_normal().string());
@@ -143,15 +198,16 @@ std::vector<std::string> list_ignored_matching(const Repository& repository, con
   return filter_ignored(repository, checkout, candidates);
 }
 
-Scan scan(Repository& repository, const Checkout& checkout, Ignored ignored) {
-  return finish_scan(repository, checkout, read_status(repository, checkout, ignored));
+Scan scan(Repository& repository, const Checkout& checkout, const ScanOptions& options) {
+  return finish_scan(repository, checkout, read_status(repository, checkout), options);
 }
 
-Scan finish_scan(Repository& repository, const Checkout& checkout, const Status& status) {
-  Scan found{status.started_at};
-  StatusReader reader(found);
-  const auto& records = status.records;
-  for (const auto record : sys::split(records, '\0')) reader.read(record);
+Scan finish_scan(Repository& repository, const Checkout& checkout, const Status& status,
+                 const ScanOptions& options) {
+  Scan found;
+  StatusReader reader(found, options);
+  for (const auto record : sys::split(status.records, '\0')) reader.read(record);
+  for (const auto& path : options.added) reader.read("? " + path);
   reader.finish(repository, checkout);
   if (!sys::is_present(checkout.folder / ".gitmodules")) return found;
   // Git does not look inside a submodule that was never checked out, which in a new worktree is every one.

@@ -148,6 +148,13 @@ std::string read_blob(Repository& repository, const ObjectId& blob) {
           static_cast<std::size_t>(git_blob_rawsize(object.get()))};
 }
 
+bool has_object(Repository& repository, const ObjectId& id) {
+  ObjectsHandle objects;
+  check(git_repository_odb(Out(objects), repository.handle()), "open the object database");
+  const auto oid = to_oid(id);
+  return !id.empty() && git_odb_exists(objects.get(), &oid) != 0;
+}
+
 std::vector<Change> diff_trees(Repository& repository, const ObjectId& from, const ObjectId& to) {
   std::vector<Change> changes;
   collect_changes(repository, from, to, "", changes);

@@ -125,16 +125,18 @@ std::string null_separated(const std::vector<std::string>& paths) {
   return text;
 }
 
-Entries hash_files(Repository& repository, const Checkout& checkout, const Entries& known) {
+Entries hash_files(Repository& repository, const Checkout& checkout, const Entries& known, Content content) {
   if (known.empty()) return {};
   std::string paths;
   for (const auto& [path, entry] : known) paths.append(path) += '\0';
   SmallIndex index(repository, checkout, known);
-  index.git({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, paths);
+  std::vector<std::string> arguments{"update-index", "--add", "--remove", "--replace", "-z", "--stdin"};
+  if (content == Content::OnlyHash) arguments.insert(arguments.begin() + 1, "--info-only");
+  index.git(arguments, paths);
   Entries hashed;
   for (const auto& [path, entry] : known) {
     hashed[path] = index.entry(path);
-    if (hashed[path] != entry) repository.note_object(hashed[path].id);
+    if (content == Content::Store && hashed[path] != entry) repository.note_object(hashed[path].id);
   }
   return hashed;
 }

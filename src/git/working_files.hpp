@@ -12,16 +12,17 @@
 
 namespace control_room::git {
 
-using Entries = std::map<std::string, Entry>;
+enum class Content { Store, OnlyHash };
 
 // The first folder above `path` that is on disk as something else, such as a file or a symbolic link.
 std::optional<std::string> find_blocking_parent(const Checkout& checkout, const std::string& path);
 // Not found, if the path lies behind such a parent.
 fs::file_type working_type(const Checkout& checkout, const std::string& path);
 
-// Stores the files and returns what `git add` would record. `known` gives each path's entry so far, from
+// Returns what `git add` would record. `known` gives each path's entry so far, from
 // which Git takes modes and line ends that the file system cannot tell it.
-Entries hash_files(Repository& repository, const Checkout& checkout, const Entries& known);
+Entries hash_files(Repository& repository, const Checkout& checkout, const Entries& known,
+                   Content content = Content::Store);
 
 // Makes each path its `after`, overwriting what is there. A path in `may_stay_sparse` that is not on disk
 // and lies outside a sparse checkout is not written; those are returned.

@@ -65,7 +65,8 @@ void link_worktree(Repository& repository, const fs::path& folder, const Branch&
   sys::fault_point("worktree linked");
 }
 
-// As `git worktree add` does, so that a sparse checkout's worktrees are sparse too.
+}  // namespace
+
 void inherit_settings(Repository& repository, const Checkout& worktree) {
   for (const char* name : {"info/sparse-checkout", "config.worktree"}) {
     const auto text = sys::find_file_text(repository.primary().git_dir / name);
@@ -79,8 +80,6 @@ void inherit_settings(Repository& repository, const Checkout& worktree) {
   std::ignore = repository.try_git(repository.primary(),
                                    {{"config", "--file", settings.string(), "--unset-all", "core.worktree"}});
 }
-
-}  // namespace
 
 Checkout add_worktree(Repository& repository, const fs::path& folder, const Branch& branch) {
   const auto& primary = repository.primary();
@@ -105,13 +104,6 @@ Checkout add_worktree(Repository& repository, const fs::path& folder, const Bran
   sys::fault_point("worktree filled");
   fs::rename(index, worktree.git_dir / "index");
   return worktree;
-}
-
-void add_throwaway_worktree(Repository& repository, const fs::path& folder, const ObjectId& commit) {
-  remove_worktree(repository, folder);
-  repository.git(repository.primary(), {.arguments = {"worktree", "add", "--force", "--force", "--detach",
-                                                      folder.string(), commit.hex},
-                                        .settings = {"core.hooksPath=/dev/null", "checkout.workers=0"}});
 }
 
 void remove_worktree(Repository& repository, const fs::path& folder) {

@@ -25,9 +25,8 @@ namespace {
 // Anything else that goes wrong is beyond an agent, and blocks the task at once.
 bool is_for_agent_to_mend(const Error& failure) {
   const auto& code = failure.code();
-  return code == "CHECK_FAILED" || code == "CHECK_INTERRUPTED" || code == "UNRESOLVED_CONFLICTS" ||
-         code == "INTEGRATION_CONFLICT" || code == "UNMERGED_PATHS" || code == "OPERATION_IN_PROGRESS" ||
-         code == "WRONG_BRANCH";
+  return code == "CHECK_FAILED" || code == "UNRESOLVED_CONFLICTS" || code == "INTEGRATION_CONFLICT" ||
+         code == "UNMERGED_PATHS" || code == "OPERATION_IN_PROGRESS" || code == "WRONG_BRANCH";
 }
 
 class Attendance {
@@ -87,8 +86,7 @@ class Attendance {
     if (!problem) return present();
     if (!is_for_agent_to_mend(*problem)) throw Error(*problem);
 
-    // A check that was killed is no fault of the agent's.
-    if (problem->code() != "CHECK_INTERRUPTED") ++run_.failures;
+    ++run_.failures;
     run_.problem = problem->code() == "CHECK_FAILED" ? problem->what() : problem->message_and_hint();
     run_.turn_finished = false;
     save_run(project_, id_, run_);
@@ -131,8 +129,15 @@ class Attendance {
 
     const auto limit = time_setting(settings, "work.timeout");
     Watch watch(project_, id_, log_, limit);
-    const auto answer = command.empty() ? agents::run_codex(assignment, watch)
-                                        : agents::run_command(command, assignment, watch);
+    std::optional<std::string> answer;
+    try {
+      answer = command.empty() ? agents::run_codex(assignment, watch)
+                               : agents::run_command(command, assignment, watch);
+    } catch (const std::exception&) {
+      keep_work();
+      throw;
+    }
+    keep_work();
     if (!answer && watch.is_out_of_time())
       throw Error("AGENT_FAILED",
                   fmt::format("The agent was stopped after {} s, the setting work.timeout.", limit.count()),
@@ -147,6 +152,15 @@ class Attendance {
     if (task().awaiting_user) engine::note_question(project_, id_, run_.report);
   }
 
+  // However the turn ended. A workspace that cannot be read is reported by the steps that follow.
+  void keep_work() {
+    try {
+      if (const auto current = task(); is_active(current.state)) engine::record_revision(project_, current);
+    } catch (const std::exception& failure) {
+      log_.append("Its files could not be recorded: " + Error::from(failure).message_and_hint() + "\n");
+    }
+  }
+
   // On the latest base, so that the agent can see whatever the checks saw.
   std::optional<Error> verify() {
     git::Repository repository(project_.primary());
@@ -159,24 +173,23 @@ class Attendance {
 
   // What would stop an approval, and can be seen without running anything.
   std::optional<Error> inspect() {
+    engine::Objections objections;
     try {
-      engine::require_steady(project_, task());
+      objections = engine::find_objections(project_, task());
     } catch (const Error& failure) {
       return failure;
     }
-    const auto files = engine::describe_reviewed_files(project_, task(), false);
-    const auto list = [&](const char* key) {
-      return sys::abbreviate_list(files.at(key).get<std::vector<std::string>>());
-    };
-    if (!files.at("openConflicts").empty()) {
+    if (!objections.open_conflicts.empty()) {
       return Error("UNRESOLVED_CONFLICTS",
-                   "The base has moved, and these files conflict with it: " + list("openConflicts") + ".",
+                   "The base has moved, and these files conflict with it: " +
+                       sys::abbreviate_list(objections.open_conflicts) + ".",
                    "Edit each, removing the markers; `control-room resolve PATH` keeps one that has none as "
                    "it stands.");
     }
-    if (!files.at("forbiddenFiles").empty())
+    if (!objections.forbidden_files.empty())
       return Error("CHECK_FAILED",
-                   "The card forbids changing " + list("forbiddenFiles") + ". Put them back as they were.",
+                   "The card forbids changing " + sys::abbreviate_list(objections.forbidden_files) +
+                       ". Put them back as they were.",
                    "");
     return std::nullopt;
   }

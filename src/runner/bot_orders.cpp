@@ -7,6 +7,7 @@
 #include "control_room/domain/settings.hpp"
 #include "control_room/engine/callers.hpp"
 #include "control_room/engine/inbox.hpp"
+#include "control_room/engine/reports.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::runner {
@@ -36,7 +37,13 @@ std::vector<Json> decide_review(engine::Project& project, const Task& task, cons
     return say(id + " is no longer in review: it is " + sys::ascii_lower(name_of(task.state)) + ".");
   const auto change = run(project, "diff", {{"--task", id}, {"--stat", ""}});
   if (change.failure) return refuse(*change.failure);
-  if (text_at(change.body, "tree") != press.shown) {
+  const auto tree = text_at(change.body, "tree");
+  const auto reviewed = text_at(engine::describe_packet(project, task), "tree");
+  if (tree != press.shown || (press.button == Button::Approve && tree != reviewed)) {
+    // Only what has been reviewed can be approved from here, so the new message presents the files afresh.
+    Fields options{{"--task", id}};
+    if (task.includes_preexisting) options["--include-preexisting"];
+    if (const auto failure = run(project, "review", std::move(options)).failure) return refuse(*failure);
     return {plain_message(id + " has changed since that message, so nothing was done."),
             message_for_need(project, engine::describe_need(project, task))};
   }

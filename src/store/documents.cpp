@@ -3,16 +3,18 @@
 
 namespace control_room::store {
 
-Json Store::load_document(TaskId id, std::string_view kind) {
-  auto row = database_->query("SELECT body FROM document WHERE task = ? AND kind = ?", id.number, kind);
+Json Store::load_document(TaskId id, std::string_view kind, std::int64_t number) {
+  auto row = database_->query("SELECT body FROM document WHERE task = ? AND kind = ? AND number = ?",
+                              id.number, kind, number);
   return row.next() ? row.json(0) : Json();
 }
 
-void Store::save_document(TaskId id, std::string_view kind, const Json& body) {
+void Store::save_document(TaskId id, std::string_view kind, const Json& body, std::int64_t number) {
   if (body.is_null()) {
-    database_->execute("DELETE FROM document WHERE task = ? AND kind = ?", id.number, kind);
+    database_->execute("DELETE FROM document WHERE task = ? AND kind = ? AND number = ?", id.number, kind,
+                       number);
   } else {
-    database_->execute("REPLACE INTO document VALUES(?, ?, 0, ?)", id.number, kind, to_text(body));
+    database_->execute("REPLACE INTO document VALUES(?, ?, ?, ?)", id.number, kind, number, to_text(body));
   }
 }
 

@@ -63,6 +63,10 @@ std::optional<LogEntry> EventLog::find_first_pending() {
   return first_of(select_entries(*database_, "result IS NULL ORDER BY sequence LIMIT 1"));
 }
 
+std::vector<LogEntry> EventLog::load_pending(TaskId task) {
+  return select_entries(*database_, "task = ? AND result IS NULL ORDER BY sequence", task.number);
+}
+
 std::vector<LogEntry> EventLog::load_outcomes(TaskId task, std::int64_t cause) {
   return select_entries(*database_, "task = ?1 AND sequence > ?2 AND cause = ?2 ORDER BY sequence",
                         task.number, cause);

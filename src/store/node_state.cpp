@@ -6,6 +6,7 @@
 #include "control_room/store/store.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/fault.hpp"
+#include "control_room/sys/temporary_folder.hpp"
 #include "control_room/sys/text.hpp"
 #include "schema.hpp"
 

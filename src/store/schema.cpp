@@ -17,7 +17,8 @@ constexpr std::int64_t newest_node_version = 17;
 //
 // SQLite parses the whole schema at every start, so it is kept short: what is never searched by is JSON.
 // The partial indexes hold only the rows that need attention, which keeps an idle settlement's cost flat.
-constexpr std::array migrations{R"sql(
+constexpr std::array migrations{
+    R"sql(
 CREATE TABLE project(root TEXT NOT NULL, console_thread TEXT, base_branch TEXT NOT NULL,
   next_task INTEGER NOT NULL, checkout_obstacle TEXT);
 CREATE TABLE task(number INTEGER PRIMARY KEY, name TEXT NOT NULL, thread TEXT UNIQUE, state TEXT NOT NULL,
@@ -41,7 +42,7 @@ CREATE TABLE event(sequence INTEGER PRIMARY KEY, key TEXT UNIQUE, task INTEGER N
 CREATE INDEX event_task ON event(task);
 CREATE INDEX event_pending ON event(sequence) WHERE result IS NULL;
 )sql",
-                                R"sql(
+    R"sql(
 ALTER TABLE task ADD COLUMN agent;
 DROP INDEX task_ready;
 CREATE INDEX task_ready ON task(agent IS NULL, queue_position) WHERE queued_position > 0 AND waits = 0;
@@ -49,6 +50,14 @@ CREATE TABLE stint(sequence INTEGER PRIMARY KEY, task INTEGER, stage TEXT, began
 INSERT INTO stint SELECT NULL, number, state,
   1000 * strftime('%s', ifnull((SELECT max(created_at) FROM event WHERE event.task = number), 'now')), NULL FROM task
   ORDER BY 4;
+)sql",
+    // Passes are forgotten, since they were found in workspaces. "jobs" is no longer a name for a check.
+    R"sql(
+ALTER TABLE task ADD COLUMN later_duties;
+ALTER TABLE task ADD COLUMN latest_revision;
+ALTER TABLE task ADD COLUMN reviewed_revision;
+DELETE FROM document WHERE kind LIKE 'pass-%' OR kind = 'checks';
+UPDATE OR REPLACE setting SET name = 'check.jobs-check' || substr(name, 11) WHERE name IN ('check.jobs', 'check.jobs.timeout');
 )sql"};
 constexpr auto current_version = static_cast<std::int64_t>(migrations.size());
 

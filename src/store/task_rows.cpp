@@ -15,7 +15,26 @@ constexpr std::string_view columns =
     "number, name, thread, state, prior_state, blocked_reason, awaiting_user, queue_position, "
     "queued_position, obstacle, isolated, has_workspace, base_commit, approved_commit, landed_commit, "
     "proposed_subject, includes_preexisting, conflicted, duty, duty_event, interrupted, pending_brief, "
-    "sent_brief, agent";
+    "sent_brief, agent, later_duties, latest_revision, reviewed_revision";
+
+// As "3:17,4:18": each duty's number, and its event's.
+std::string write_duties(const std::vector<RequestedDuty>& duties) {
+  std::vector<std::string> items;
+  items.reserve(duties.size());
+  for (const auto& [duty, event] : duties)
+    items.push_back(std::to_string(static_cast<int>(duty)) + ":" + std::to_string(event));
+  return sys::join(items, ",");
+}
+
+std::vector<RequestedDuty> read_duties(const std::string& text) {
+  std::vector<RequestedDuty> duties;
+  for (const auto item : sys::split(text, ',')) {
+    const auto numbers = sys::split(item, ':');
+    duties.push_back({static_cast<Duty>(parse_positive(numbers.at(0)).value()),
+                      parse_positive(numbers.at(1)).value_or(0)});
+  }
+  return duties;
+}
 
 Task read_task(const Query& row) {
   Task task{
@@ -38,13 +57,16 @@ Task read_task(const Query& row) {
       .proposed_subject = row.text(15),
       .includes_preexisting = row.integer(16) != 0,
       .conflicted = row.integer(17) != 0,
+      .latest_revision = row.integer(25),
+      .reviewed_revision = row.integer(26),
       .duty = static_cast<Duty>(row.integer(18)),
       .duty_event = row.integer(19),
+      .later_duties = read_duties(row.text(24)),
       .interrupted = row.integer(20) != 0,
       .pending_brief = row.integer(21),
       .sent_brief = row.integer(22),
   };
-  const auto dependencies = row.text(24);
+  const auto dependencies = row.text(27);
   for (const auto number : sys::split(dependencies, ','))
     task.dependencies.push_back(TaskId::require(number));
   std::sort(task.dependencies.begin(), task.dependencies.end());
@@ -154,15 +176,17 @@ void Store::save(const Task& task) {
   database_->execute(
       "REPLACE INTO task(" + std::string(columns) +
           ", waits, handed_title, title_stale, title_unsent) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, "
-          "?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ifnull(max(waits), 0), "
-          "max(handed_title), ?3 IS NOT NULL AND max(handed_title) IS NOT ?25, ifnull(max(title_unsent), 0) "
-          "OR (?26 AND ?3 IS NOT NULL AND EXISTS(SELECT 1 FROM thread)) FROM task WHERE number = ?1",
+          "?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27, "
+          "ifnull(max(waits), 0), "
+          "max(handed_title), ?3 IS NOT NULL AND max(handed_title) IS NOT ?28, ifnull(max(title_unsent), 0) "
+          "OR (?29 AND ?3 IS NOT NULL AND EXISTS(SELECT 1 FROM thread)) FROM task WHERE number = ?1",
       task.id.number, task.name, task.thread_id, name_of(task.state),
       task.prior_state ? name_of(*task.prior_state) : "", task.blocked_reason, task.awaiting_user,
       task.queue_position, task.queued_position, task.obstacle, task.mode == WorkspaceMode::Isolated,
       task.has_workspace, task.base_commit.hex, task.approved_commit.hex, task.landed_commit.hex,
       task.proposed_subject, task.includes_preexisting, task.conflicted, static_cast<int>(task.duty),
-      task.duty_event, task.interrupted, task.pending_brief, task.sent_brief, task.agent, title_of(task),
+      task.duty_event, task.interrupted, task.pending_brief, task.sent_brief, task.agent,
+      write_duties(task.later_duties), task.latest_revision, task.reviewed_revision, title_of(task),
       retitled);
   if (!before || stage_of(*before) != stage_of(task)) stints().append(task);
 

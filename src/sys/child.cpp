@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "control_room/sys/clock.hpp"
+#include "control_room/sys/interrupt.hpp"
 #include "control_room/sys/text.hpp"
 #include "spawn.hpp"
 
@@ -136,6 +137,7 @@ std::optional<int> run_with_deadline(const Command& command, std::chrono::second
   child.close_input();
   const auto deadline = std::chrono::steady_clock::now() + limit;
   while (!child.status() && std::chrono::steady_clock::now() < deadline && (!is_wanted || is_wanted())) {
+    throw_if_interrupted();
     if (const auto text = child.read(20ms).out; !text.empty()) on_output(text);
   }
   return child.status();

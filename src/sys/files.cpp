@@ -120,13 +120,24 @@ bool is_within(const fs::path& path, const fs::path& folder) {
   return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
-TemporaryFolder::TemporaryFolder(const fs::path& parent) : path_(parent / ("control-room-" + random_hex(6))) {
-  create_private_folders(path_);
+std::optional<fs::file_time_type> find_change_time(const fs::path& path) {
+  struct stat found {};
+  if (lstat(path.c_str(), &found) != 0) return std::nullopt;
+#ifdef __APPLE__
+  const auto time = found.st_ctimespec;
+#else
+  const auto time = found.st_ctim;
+#endif
+  return fs::file_time_type::clock::from_sys(std::chrono::sys_seconds(std::chrono::seconds(time.tv_sec))) +
+         std::chrono::nanoseconds(time.tv_nsec);
 }
 
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+std::string stamp_of(const fs::path& path) {
+  struct stat found {};
+  if (lstat(path.c_str(), &found) != 0 || S_ISDIR(found.st_mode)) return "no file";
+  const auto changed = find_change_time(path).value_or(fs::file_time_type()).time_since_epoch();
+  return std::to_string(found.st_ino) + " " + std::to_string(found.st_size) + " " +
+         std::to_string(static_cast<std::int64_t>(changed.count()));
 }
 
 }  // namespace control_room::sys

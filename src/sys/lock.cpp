@@ -41,7 +41,7 @@ Descriptor open_to_look(const fs::path& file) { return Descriptor(open(file.c_st
 }  // namespace
 
 std::optional<FileLock> FileLock::acquire(const fs::path& file, std::chrono::milliseconds patience) {
-  auto lock = Descriptor::open(file, O_RDWR | O_CREAT);
+  auto lock = Descriptor::open(file, O_RDWR | O_CREAT, 0600);
   const auto take = [&] {
     if (flock(lock.number(), LOCK_EX | LOCK_NB) == 0) return true;
     if (errno != EWOULDBLOCK) throw Error::from_errno("lock", file.string());
@@ -49,7 +49,7 @@ std::optional<FileLock> FileLock::acquire(const fs::path& file, std::chrono::mil
   };
   if (!wait_until(take, patience)) return std::nullopt;
 
-  auto children = Descriptor::open(children_file(file), O_RDWR | O_CREAT);
+  auto children = Descriptor::open(children_file(file), O_RDWR | O_CREAT, 0600);
   // SIGTERM comes first, since it lets an orphan remove its own temporary files.
   for (const int signal : {SIGTERM, SIGKILL}) {
     if (wait_until([&] { return orphans_are_gone(children, signal); }, 2s)) {

@@ -16,42 +16,101 @@
 
 #include <climits>
 
+#include "control_room/sys/clock.hpp"
 #include "control_room/sys/error.hpp"
+#include "control_room/sys/interrupt.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/text.hpp"
+#include "process_tree.hpp"
 #include "spawn.hpp"
 
 namespace control_room::sys {
 
-Finished run(const Command& command) {
-  constexpr std::size_t kept_error_bytes = 4000;
-  auto [child, in, out, err] = spawn(command, Tie::Attached, Streams::Apart);
+namespace {
 
-  Finished finished;
-  std::string_view input = command.input;
-  int status = 0;
-  // A daemon that the child started may keep the pipes open for ever, so the child's exit ends the reading.
-  // After it, a few more rounds empty the pipes.
-  bool exited = false;
-  for (int last_rounds = 32; (out.is_open() || err.is_open()) && last_rounds > 0;) {
-    if (input.empty()) in = {};
+using namespace std::chrono_literals;
+
+// A child in our own process group, and what it has printed.
+class Attached {
+ public:
+  explicit Attached(const Command& command)
+      : command_(command), child_(spawn(command, Tie::Attached, Streams::Apart)), input_(command.input) {}
+
+  [[nodiscard]] pid_t process() const { return child_.process; }
+  [[nodiscard]] bool has_streams() const { return child_.output.is_open() || child_.errors.is_open(); }
+
+  bool has_exited() {
+    exited_ = exited_ || waitpid(child_.process, &status_, WNOHANG) == child_.process;
+    return exited_;
+  }
+
+  void exchange(std::chrono::milliseconds patience) {
+    constexpr std::size_t kept_error_bytes = 4000;
+    auto& [process, in, out, err] = child_;
+    if (input_.empty()) in = {};
     std::array<pollfd, 3> waits{
         {{in.number(), POLLOUT, 0}, {out.number(), POLLIN, 0}, {err.number(), POLLIN, 0}}};
-    poll(waits.data(), waits.size(), exited ? 0 : 20);
-    if (waits[0].revents != 0) input = feed(in, input);
-    if (waits[1].revents != 0 && !out.read_some(finished.out)) out = {};
-    if (waits[2].revents != 0 && !err.read_some(finished.err)) err = {};
-    if (finished.err.size() > kept_error_bytes)
-      finished.err.replace(0, finished.err.size() - kept_error_bytes, "...");
-    exited = exited || waitpid(child, &status, WNOHANG) == child;
-    if (exited) --last_rounds;
+    poll(waits.data(), waits.size(), static_cast<int>(patience.count()));
+    if (waits[0].revents != 0) input_ = feed(in, input_);
+    if (waits[1].revents != 0 && !out.read_some(finished_.out)) out = {};
+    if (waits[2].revents != 0 && !err.read_some(finished_.err)) err = {};
+    if (finished_.err.size() > kept_error_bytes)
+      finished_.err.replace(0, finished_.err.size() - kept_error_bytes, "...");
   }
-  in = {};
-  if (!exited && waitpid(child, &status, 0) != child)
-    throw Error::from_errno("wait for", command.arguments.front());
-  finished.status = exit_status(status);
-  diagnose("exit", std::to_string(finished.status));
-  return finished;
+
+  Finished finish() && {
+    // A daemon that the child started may keep the pipes open for ever, so they get only a few more rounds.
+    for (int last_rounds = 32; has_streams() && last_rounds > 0; --last_rounds) exchange(0ms);
+    child_.input = {};
+    if (!exited_ && waitpid(child_.process, &status_, 0) != child_.process)
+      throw Error::from_errno("wait for", command_.arguments.front());
+    finished_.status = exit_status(status_);
+    diagnose("exit", std::to_string(finished_.status));
+    if (finished_.status != 0) throw_if_interrupted();
+    return std::move(finished_);
+  }
+
+ private:
+  const Command& command_;
+  Spawned child_;
+  std::string_view input_;
+  Finished finished_;
+  int status_ = 0;
+  bool exited_ = false;
+};
+
+// SIGINT comes first, since it is on Ctrl-C that a tool such as lint-staged puts files back. A second one
+// would cut that short, so it is not sent if the terminal has sent it already.
+void end(Attached& child, ProcessTree& tree) {
+  if (!is_interrupted() || !wait_until([&] { return child.has_exited(); }, 200ms)) tree.signal(SIGINT);
+  if (tree.wait_for_end(2s)) return;
+  tree.signal(SIGTERM);
+  if (!tree.wait_for_end(1s)) tree.signal(SIGKILL);
+}
+
+}  // namespace
+
+Finished run(const Command& command) {
+  Attached child(command);
+  while (child.has_streams() && !child.has_exited()) child.exchange(20ms);
+  return std::move(child).finish();
+}
+
+std::optional<Finished> run_while(const Command& command, const std::function<bool()>& is_wanted) {
+  Attached child(command);
+  ProcessTree tree(child.process());
+  bool wanted = true;
+  for (auto next_look = std::chrono::steady_clock::now();
+       wanted && !is_interrupted() && !child.has_exited();) {
+    child.exchange(child.has_streams() ? 20ms : 1ms);
+    if (std::chrono::steady_clock::now() < next_look) continue;
+    next_look = std::chrono::steady_clock::now() + 100ms;
+    tree.refresh();
+    wanted = is_wanted();
+  }
+  if (!wanted || is_interrupted()) end(child, tree);
+  auto finished = std::move(child).finish();
+  return wanted ? std::optional(std::move(finished)) : std::nullopt;
 }
 
 void start_detached(const Command& command) {

@@ -77,7 +77,7 @@ void MemoryRecords::conflict(TaskId id) {
 
 void MemoryRecords::release(TaskId id) {
   tasks_.at(id).has_workspace = false;
-  tasks_.at(id).duty = Duty::None;
+  finish_duty(id);
 }
 
 void MemoryRecords::change(TaskId id, const std::function<void(Ledger&, Task&)>& step) {

@@ -29,6 +29,7 @@ class MemoryRecords : public Records {
   void give_back(TaskId id);
   void conflict(TaskId id);
   void release(TaskId id);
+  void finish_duty(TaskId id) { tasks_.at(id).finish_duty(); }
 
   [[nodiscard]] const Task& operator[](TaskId id) const { return tasks_.at(id); }
   [[nodiscard]] const std::map<TaskId, Task>& tasks() const { return tasks_; }

@@ -51,7 +51,9 @@ std::string find_fault(MemoryRecords& records) {
       return "a way back is recorded";
     if (task.blocked_reason.empty() == (state == Blocked)) return "only blocked tasks have a reason";
     if (at_work && !task.has_workspace) return "a task at work has a workspace";
-    if ((state == Approved) != (task.duty == Duty::Land)) return "only approved tasks are due to land";
+    if ((state == Approved) != (task.approval_event() != 0)) return "only approved tasks are due to land";
+    if (task.duty == Duty::None && !task.later_duties.empty())
+      return "a later duty waits behind a present one";
     if (task.duty == Duty::Start && !records.load_unmet_dependencies(task).empty())
       return "nothing starts before its dependencies are done";
   }
@@ -121,6 +123,10 @@ class Walk {
     if (task.duty == Duty::Release) {
       records.release(id);
       return "released";
+    }
+    if (task.duty == Duty::Sync || task.duty == Duty::Resolve) {
+      records.finish_duty(id);
+      return "synced";
     }
     if (task.state == Approved) return finish_approval(id);
     const bool its_turn = !records.find_checkout_occupant() && records.load_unmet_dependencies(task).empty();

@@ -128,6 +128,12 @@ TEST_CASE("An approval returns until a forbidden path is put back") {
   CHECK(box.git({"rev-parse", "main"}) == base);
 
   box.git({"checkout", "main", "--", "b.txt"}, folder);
+  if (has(change, "commit")) {
+    // The commit would still land as it is.
+    CHECK(has(box.refused({"approve", id, "-m", "Change the first file"}).at("error").at("message"),
+              "By hand"));
+    box.git({"reset", "--soft", base}, folder);
+  }
   box.ok({"approve", id, "-m", "Change the first file"});
   CHECK(box.on_main("a.txt") == "new\n");
 }

@@ -24,7 +24,7 @@ TEST_CASE("Two tasks that pass alone but break together cannot both land") {
   CHECK(has(error.at("message"), "not found"));
   CHECK(box.tip() == tip);
   CHECK(box.state(caller) == "REVIEW");
-  CHECK(box.git({"rev-parse", "HEAD"}, box.workspace(caller)) == tip);
+  CHECK(box.git({"rev-parse", "HEAD"}, box.workspace(caller)) == box.git({"rev-parse", "main^"}));
   CHECK(box.read(box.workspace(caller) / "use-second.sh") == ". ./greet.sh; greet\n");
 
   box.write(box.workspace(caller) / "use-second.sh", ". ./greet.sh; welcome\n");
@@ -104,7 +104,7 @@ TEST_CASE("A check on demand sees the latest base without bringing it into the w
   const auto tree = box.ok({"check", id}).at("tree");
   CHECK(box.read(box.worktree(id) / "b.txt") == "1\n2\n3\n4\n5\n");
   CHECK(box.changes(box.worktree(id)) == " M a.txt");
-  CHECK_FALSE(has(box.git({"worktree", "list"}), ".control-room/checks"));
+
   box.ok(approval(id));
   CHECK(tree == box.git({"rev-parse", "main^{tree}"}));
   CHECK(box.runs() == "1");

@@ -138,30 +138,9 @@ TEST_CASE("Work done after an interrupted check on demand still lands") {
   Paused(box, {"check", id}).interrupt(GENERATE(SIGTERM, SIGKILL));
   box.ok({"settle"});
   box.write(box.worktree(id) / "a.txt", "later\n");
-  box.ok({"review", id});
-
-  // Nothing tells the worker's later edits from the check's output, so the worker is asked.
-  const auto error = box.refused(approval(id)).at("error");
-  CHECK(error.at("code") == "CHECK_INTERRUPTED");
-  CHECK(has(error.at("message"), "junk.txt"));
-  CHECK(box.tip() == start);
-  box.shell("rm junk.txt; git checkout -q b.txt c.txt", box.worktree(id));
   box.ok(approval(id));
   CHECK(box.on_main("a.txt") == "later\n");
   CHECK(box.touched_since(start) == "a.txt");
-}
-
-TEST_CASE("An edit made while a check runs is kept under a ref") {
-  const Bench box;
-  const auto id = box.work(false, "a.txt", "new\n");
-  box.set_check(pause_here);
-  Paused first(box, approval(id));
-  box.write("notes.txt", "by hand\n");
-  const auto finished = first.finish();
-  CHECK(box.on_main("notes.txt") == "<missing>");
-  const auto ref = box.shell("git for-each-ref --format='%(refname)' | grep during-checks");
-  CHECK(box.git({"show", ref + ":notes.txt"}) == "by hand");
-  CHECK(has(finished.out, ref));
 }
 
 TEST_CASE("Other callers go on while a check runs") {

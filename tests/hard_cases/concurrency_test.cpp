@@ -245,7 +245,8 @@ TEST_CASE("Reads and queue edits do not wait for a slow or suspended approval") 
     CHECK(finished.err.empty());
   }
   CHECK(box.ok({"status"}).at("commitTaskId") == slow);
-  box.refused({"cancel", slow});
+  request(box, "move", first, {"--position", "2"});
+  CHECK(box.ok({"settle"}).at("processed").at("results").at(0).at("action") == "MOVED");
 
   CHECK(held.finish() == 0);
   CHECK(box.state(second) == "RUNNING");

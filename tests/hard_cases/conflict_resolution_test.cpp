@@ -238,8 +238,12 @@ TEST_CASE("Sync refuses to overwrite an ignored file in the workspace") {
           {"echo .env >> .gitignore", "echo mine > .env; echo task > a.txt",
            "echo base > .env; git add -f .env", ""});
   CHECK(has(to_text(box.refused({"sync", box.id})), ".env"));
-  CHECK(has(box.returned(), ".env"));
   CHECK(box.read(box.workspace() / ".env") == "mine\n");
+  if (place == Place::Shared) {
+    CHECK(has(box.returned(), ".env"));
+  } else {
+    CHECK(box.read(fs::path(text_at(box.land(), "leftovers")) / ".env") == "mine\n");
+  }
 }
 
 TEST_CASE("A new file still lands after a sync brings in a rule that ignores it") {

@@ -79,13 +79,13 @@ TEST_CASE("A dirty file of the user") {
     box.land();
     CHECK(box.changes() == " M c.txt\n?? notes.txt");
   }
-  SECTION("is flagged and committed whole once the task has touched it") {
-    box.work("echo task >> notes.txt");
+  SECTION("is flagged and committed whole once the task has touched it and Git tracks it") {
+    box.work("echo task >> c.txt");
     const auto packet = box.ok({"review", box.id}).at("result").at("reviewPacket");
-    CHECK(packet.at("preexistingFilesInCommit") == paths({"notes.txt"}));
+    CHECK(packet.at("preexistingFilesInCommit") == paths({"c.txt"}));
     box.land();
-    CHECK(box.on_main("notes.txt") == "mine\ntask\n");
-    CHECK(box.changes() == " M c.txt");
+    CHECK(box.on_main("c.txt") == "mine too\ntask\n");
+    CHECK(box.changes() == "?? notes.txt");
   }
   SECTION("stays out although the task staged it") {
     box.work("git add -A");
@@ -94,8 +94,9 @@ TEST_CASE("A dirty file of the user") {
   }
   SECTION("can be recovered when the task wiped it") {
     box.work("rm notes.txt; git checkout -q c.txt");
-    const std::string saved = box.land().at("savedPreexisting");
-    CHECK(box.git({"show", saved + ":notes.txt", saved + ":c.txt"}) == "mine\nmine too");
+    const auto completion = box.land();
+    CHECK(box.git({"show", text_at(completion, "savedPreexisting") + ":c.txt"}) == "mine too");
+    CHECK(box.read(fs::path(text_at(completion, "savedUserFiles")) / "notes.txt") == "mine\n");
   }
   SECTION("is not overwritten when the base changes it") {
     box.on_base("echo base > c.txt" + commit_all);
@@ -119,7 +120,8 @@ TEST_CASE("A file of the user that Git was not showing does not become the work 
   box.work("echo .control-room/ > .gitignore");
 
   SECTION("at approval") {
-    box.land();
+    CHECK(has(box.returned(), "--exclude .env"));
+    box.ok({"approve", box.id, "--exclude", ".env"});
     CHECK(box.on_main(".env") == "<missing>");
   }
   SECTION("at cancel") { box.ok({"cancel", box.id}); }
@@ -202,14 +204,13 @@ TEST_CASE("Canceling a task that committed the files of the user gives them back
   CHECK(box.read("notes.txt") == "notes\n");
 }
 
-TEST_CASE("Canceling a task that wiped the files of the user says where they are saved") {
+TEST_CASE("Canceling a task that wiped the files of the user puts them back") {
   Workbench box;
   box.write("notes.txt", "notes\n");
   box.start(Place::Shared);
   box.work("git clean -qf");
-  const std::string saved =
-      box.ok({"cancel", box.id}).at("isolatedCancellations").at(0).at("savedPreexisting");
-  CHECK(box.git({"show", saved + ":notes.txt"}) == "notes");
+  CHECK(has(to_text(box.ok({"cancel", box.id}).at("warnings")), "notes.txt"));
+  CHECK(box.read("notes.txt") == "notes\n");
 }
 
 TEST_CASE("A file that only the rules of the task ignore moves aside with it") {

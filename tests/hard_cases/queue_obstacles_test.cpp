@@ -210,13 +210,27 @@ TEST_CASE("A shared task whose branch the user deleted can still be canceled") {
   check_lands(box, next);
 }
 
+TEST_CASE("A lock of another program on the worker branch delays only its deletion") {
+  const Sandbox box;
+  const auto id = box.start_shared();
+  const std::string lock = ".git/refs/heads/control-room/T0001.lock";
+  box.write("a.txt", "work\n");
+  box.write(lock, "");
+  CHECK(has(to_text(box.ok({"approve", id, "-m", "Rewrite a"}).at("warnings")), lock));
+  CHECK(box.on_main("a.txt") == "work\n");
+  REQUIRE(fs::remove(box.repo / lock));
+  box.ok({"settle"});
+  CHECK(branches(box) == "main");
+  CHECK(box.changes().empty());
+}
+
 TEST_CASE("A lock of another program returns the approval and is never deleted") {
   const auto [isolated, lock] = GENERATE(table<bool, std::string>({
       {false, ".git/index.lock"},
       {true, ".git/index.lock"},
       {true, ".git/worktrees/control-room-T0001/index.lock"},
       {true, ".git/refs/heads/main.lock"},
-      {false, ".git/refs/heads/control-room/T0001.lock"},
+
   }));
   CAPTURE(isolated, lock);
   const Sandbox box;

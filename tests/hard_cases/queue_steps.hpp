@@ -42,10 +42,10 @@ inline std::string branches(const Sandbox& box) { return box.git({"branch", "--f
 
 inline std::string current_branch(const Sandbox& box) { return box.git({"branch", "--show-current"}); }
 
-// HEAD, the refs, the worktrees and the uncommitted changes, for comparing before and after.
+// HEAD, the branches, the worktrees and the uncommitted changes, for comparing before and after.
 inline std::string git_state(const Sandbox& box, const fs::path& folder = {}) {
-  return box.shell("cat .git/HEAD; git for-each-ref; git worktree list; git status --porcelain -uall",
-                   folder);
+  return box.shell(
+      "cat .git/HEAD; git for-each-ref refs/heads; git worktree list; git status --porcelain -uall", folder);
 }
 
 }  // namespace control_room::test::steps

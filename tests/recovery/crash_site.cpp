@@ -1,5 +1,6 @@
 #include "crash_site.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <set>
 
@@ -110,7 +111,9 @@ void CrashSite::check_checkouts() const {
   for (const auto& entry : fs::directory_iterator(box.repo / ".control-room/worktrees", no_folder))
     checkouts[entry.path().lexically_relative(box.repo)] = uncommitted_paths(box, entry.path());
   CHECK(Json(checkouts) == Json(expected.checkouts));
-  const auto registered = std::distance(fs::directory_iterator(box.repo / ".git/worktrees", no_folder), {});
+  const auto registered = std::count_if(
+      fs::directory_iterator(box.repo / ".git/worktrees", no_folder), {},
+      [](const fs::directory_entry& entry) { return !has(entry.path().filename(), "detached"); });
   CHECK(static_cast<std::size_t>(registered) == expected.checkouts.size() - 1);
 
   auto branches = lines_of(box.git({"for-each-ref", "--format=%(refname:short)", "refs/heads"}));

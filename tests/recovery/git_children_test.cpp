@@ -1,7 +1,7 @@
 // Kills the product while a filter or a hook holds its Git child at a known place.
 #include "control_room/sys/clock.hpp"
 #include "crash_site.hpp"
-#include "victim.hpp"
+#include "support/victim.hpp"
 
 namespace control_room::test {
 namespace {

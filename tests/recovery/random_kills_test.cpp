@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "crash_site.hpp"
-#include "victim.hpp"
+#include "support/victim.hpp"
 
 namespace control_room::test {
 namespace {

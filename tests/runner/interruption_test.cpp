@@ -58,17 +58,20 @@ TEST_CASE("Block stops the agent and keeps the reason that the user gave") {
   CHECK(shop.read(shop.worktree(id) / "half.txt") == "half\n");
 }
 
-TEST_CASE("An approval stops the agent before it takes the files") {
+TEST_CASE("Only an approval that names a tree stops an agent and it lands that tree") {
   const Workshop shop;
   const auto id = shop.enqueue("busy", busy_agent);
   Background runner(shop, {"work", "--until-idle"});
   shop.await_note("agent");
-  shop.ok({"approve", id, "-m", "Take it as it is"});
+  CHECK(error_code(shop.refused({"approve", id, "-m", "Take it as it is"})) == "NOT_REVIEWED");
+  CHECK(shop.is_alive("agent"));
+  shop.ok({"approve", id, "-m", "Take it as it is", "--tree", text_at(shop.ok({"diff", id}), "tree")});
   CHECK_FALSE(shop.is_alive("agent"));
   CHECK(runner.await_exit() == 0);
   CHECK(shop.state(id) == "DONE");
   CHECK(shop.on_main("half.txt") == "half\n");
-  CHECK(shop.on_main("last.txt") == "last\n");
+  CHECK(shop.on_main("last.txt") == "<missing>");
+  CHECK(shop.read(shop.worktree(id) / "last.txt") == "last\n");
   CHECK(shop.turns(id) == 1);
 }
 
@@ -93,7 +96,8 @@ TEST_CASE("An approval given during the checks lands once they pass") {
   const auto id = shop.enqueue("writer", "echo new >new.txt");
   Background runner(shop, {"work", "--until-idle"});
   shop.await_note("check");
-  Background approval(shop, {"approve", id, "-m", "Add a file"});
+  Background approval(shop,
+                      {"approve", id, "-m", "Add a file", "--tree", text_at(shop.ok({"diff", id}), "tree")});
   shop.await_state(id, "APPROVED");
   shop.release("check");
   CHECK(approval.await_exit() == 0);

@@ -63,15 +63,15 @@ TEST_CASE("A kill during the checks costs no turn and loses no report") {
   CHECK(shop.on_main("new.txt") == "new\n");
 }
 
-TEST_CASE("What a killed check wrote is pointed out to the agent and costs it no retry") {
+TEST_CASE("A killed check costs the agent no turn and leaves nothing in its worktree") {
   const Workshop shop;
   shop.set("work.retries", "0");
   shop.set_script("check.test",
                   std::string(R"([ -e "$NOTES/stalled" ] || { touch litter.o; )") + stall + "; }");
-  const auto id = shop.enqueue("writer", "echo new >new.txt; rm -f litter.o");
+  const auto id = shop.enqueue("writer", "echo new >new.txt");
   run_and_kill(shop, "work");
   shop.work();
-  CHECK(has(shop.prompt(id, 2), "litter.o"));
+  CHECK(shop.turns(id) == 1);
   CHECK(shop.state(id) == "REVIEW");
   CHECK(shop.ok({"diff", id}).at("files") == Json::array({"new.txt"}));
 }

@@ -86,11 +86,14 @@ TEST_CASE_METHOD(Sandbox, "A queued task that leaves is canceled and joins again
   check_members(ok({"status"}, ann), {{"role", "WORKER"}, {"nextTaskId", "T0004"}});
 }
 
-TEST_CASE_METHOD(Sandbox, "A task that has run or was canceled cannot leave") {
+TEST_CASE_METHOD(Sandbox, "A task that is running cannot leave until it is canceled") {
   const auto ann = join(*this, "ann");
-  ok({GENERATE("run", "cancel")}, ann);
+  ok({"run"}, ann);
   CHECK(code_of(refused({"leave"}, ann)) == "WRONG_STATE");
   CHECK(ok({"status"}, ann).at("role") == "WORKER");
+  ok({"cancel"}, ann);
+  ok({"leave"}, ann);
+  CHECK(ok({"status"}, ann).at("role") == "EXCLUDED");
 }
 
 TEST_CASE_METHOD(Sandbox, "A task is named in any spelling as an argument or an option") {

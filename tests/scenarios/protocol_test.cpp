@@ -207,8 +207,9 @@ TEST_CASE_METHOD(Sandbox, "What only settlement can find is rejected there and c
 TEST_CASE_METHOD(Sandbox, "Requests are applied in order and each sees the one before") {
   const auto id = add();
   request(*this, {"request-cancel", "--user-request-id", "1"}, id, "z");
-  request(*this, {"request-enqueue"}, id, "y");
-  request(*this, {"request-enqueue"}, add(), "x");
+  const auto other = add();
+  request(*this, {"request-dependency-add", "--depends-on", id}, other, "y");
+  request(*this, {"request-enqueue"}, other, "x");
   CHECK(column(results_of_settling(*this), "action") == Words{"CANCELED", "REJECTED", "ENQUEUED"});
   CHECK(results_of_settling(*this).empty());
   CHECK(state("T2") == "RUNNING");

@@ -60,15 +60,17 @@ TEST_CASE_METHOD(Sandbox, "Review lists the changed files and neither stages nor
   CHECK(git({"rev-list", "--count", "HEAD"}) == "1");
 }
 
-TEST_CASE_METHOD(Sandbox, "Rework keeps the workspace and forgets the proposed subject") {
+TEST_CASE_METHOD(Sandbox, "Rework keeps the workspace and the proposed subject") {
   const auto id = start_isolated();
-  const auto before = task(id);
+  auto before = task(id);
+  before["revision"] = 1;
   write(worktree(id) / "a.txt", "new\n");
   ok({"review", id, "-m", "Renew a"});
   CHECK(at(ok({"rework", id, "--summary", "Renew b too"}), "/result/summary") == "Renew b too");
   CHECK(task(id) == before);
   CHECK(changes(worktree(id)) == " M a.txt");
-  CHECK(has(at(refused({"approve", id}), "/error/hint"), "-m"));
+  ok({"approve", id});
+  CHECK(git({"log", "-1", "--format=%s"}) == "Renew a");
 }
 
 TEST_CASE_METHOD(Sandbox, "A task that is taken up again keeps its notes and dependencies and history") {

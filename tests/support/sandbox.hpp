@@ -6,6 +6,7 @@
 
 #include "control_room/sys/json.hpp"
 #include "control_room/sys/process.hpp"
+#include "control_room/sys/temporary_folder.hpp"
 #include "support/catch.hpp"
 
 namespace control_room::test {

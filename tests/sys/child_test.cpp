@@ -7,6 +7,7 @@
 
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/error.hpp"
+#include "control_room/sys/temporary_folder.hpp"
 #include "control_room/sys/text.hpp"
 #include "support/catch.hpp"
 

@@ -1,6 +1,7 @@
 #include "control_room/sys/process.hpp"
 
 #include "control_room/sys/error.hpp"
+#include "control_room/sys/temporary_folder.hpp"
 #include "support/catch.hpp"
 
 namespace control_room::test {

@@ -1,5 +1,6 @@
 #include "control_room/sys/rolling_log.hpp"
 
+#include "control_room/sys/temporary_folder.hpp"
 #include "support/catch.hpp"
 
 namespace control_room::test {

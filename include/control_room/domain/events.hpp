@@ -48,7 +48,18 @@ struct Event {
   std::int64_t sequence = 0;
 };
 
-enum class FieldType { Line, Text, Task, Position, Choice, Flag, Path, Lines, Globs };  // the last two repeat
+enum class FieldType {
+  Line,
+  Text,
+  Task,
+  Position,
+  Choice,
+  Flag,
+  Path,
+  Lines,
+  Globs,
+  Paths
+};  // the last three repeat
 enum class Need { Optional, Required, RequiredInProtocol };
 
 struct FieldSpec {

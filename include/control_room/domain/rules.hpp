@@ -14,6 +14,8 @@ struct Facts {
   bool from_own_thread = false;
   bool from_elsewhere = false;     // hooks show that the task's own thread did not ask
   bool workspace_missing = false;  // its worktree has been deleted by hand
+  bool repeats_approval = false;   // the approval that waits is for the same files, with the same options
+  bool is_landing = false;         // the base is moving to the approved commit, or has moved
 };
 
 // Refuses a request whose task is in the wrong state, or whose arguments cannot be right.

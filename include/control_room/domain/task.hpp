@@ -25,7 +25,14 @@ bool is_active(TaskState state);
 enum class WorkspaceMode { Shared, Isolated };
 
 // Git work that an event has asked for and that no settlement has finished. The numbers are stored.
-enum class Duty { None = 0, Land = 1, Release = 2, Sync = 3, Resolve = 4, Start = 5 };
+enum class Duty { None = 0, Land = 1, Release = 2, Sync = 3, Resolve = 4, Start = 5, SetUp = 6 };
+
+struct RequestedDuty {
+  Duty duty = Duty::None;
+  std::int64_t event = 0;
+
+  bool operator==(const RequestedDuty&) const = default;
+};
 
 struct Task {
   TaskId id;
@@ -51,11 +58,16 @@ struct Task {
   bool includes_preexisting = false;
   bool conflicted = false;  // resuming must bring the conflict into its files
 
+  // Revisions, by number. Both are 0 until there is one, and again after a landing.
+  std::int64_t latest_revision = 0;
+  std::int64_t reviewed_revision = 0;
+
   Duty duty = Duty::None;
-  std::int64_t duty_event = 0;     // the sequence number of the request behind the duty
-  bool interrupted = false;        // a Git step has recorded its intent but not its result
-  std::int64_t pending_brief = 0;  // the activation whose brief may not have arrived
-  std::int64_t sent_brief = 0;     // the last one that was given to a sender
+  std::int64_t duty_event = 0;              // the sequence number of the request behind the duty
+  std::vector<RequestedDuty> later_duties;  // they wait behind that one, in order
+  bool interrupted = false;                 // a Git step has recorded its intent but not its result
+  std::int64_t pending_brief = 0;           // the activation whose brief may not have arrived
+  std::int64_t sent_brief = 0;              // the last one that was given to a sender
 
   // Whether a person talks to it in a Codex thread, which therefore gets its briefs.
   [[nodiscard]] bool has_chat() const { return !thread_id.empty() && agent.empty(); }
@@ -63,6 +75,14 @@ struct Task {
   [[nodiscard]] bool is_at_work() const;
   // Using the shared checkout, or about to.
   [[nodiscard]] bool occupies_checkout() const;
+
+  // The present one, then the later ones.
+  [[nodiscard]] std::vector<RequestedDuty> duties() const;
+  // The sequence number of the approval that waits to land, or 0.
+  [[nodiscard]] std::int64_t approval_event() const;
+  void add_duty(Duty added, std::int64_t event);
+  void finish_duty();
+  void drop_duties(Duty dropped);
 };
 
 }  // namespace control_room

@@ -7,10 +7,12 @@
 
 namespace control_room::engine {
 
-enum class Lease { Agent, Setup };
+enum class Lease { Agent, Setup, Landing };
 
 std::optional<sys::FileLock> try_lease(Project& project, TaskId task, Lease lease = Lease::Agent);
 bool is_leased(Project& project, TaskId task, Lease lease = Lease::Agent);
+// As "process 12, which is landing T0003".
+std::string lease_holder(Project& project, TaskId task, Lease lease);
 // A lease is also held between an agent's turns.
 bool is_agent_alive(Project& project, TaskId task);
 

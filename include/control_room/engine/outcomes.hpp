@@ -10,6 +10,7 @@ inline constexpr const char* conflicted = "APPROVAL_CONFLICTED";
 inline constexpr const char* returned = "APPROVAL_RETURNED";
 inline constexpr const char* released = "WORKSPACE_RELEASED";
 inline constexpr const char* synced = "WORKSPACE_SYNCED";
+inline constexpr const char* set_up = "WORKSPACE_SET_UP";
 inline constexpr const char* resolved = "CONFLICT_RESOLVED";
 inline constexpr const char* failed = "STEP_FAILED";
 

@@ -26,7 +26,11 @@ class InitEdits {
   // Whether `init` alone turns the change's `before` into its `after`.
   bool explain(git::Repository& repository, const git::Change& change) const;
 
+  // The files that hold nothing but what `init` would put in a new one.
+  [[nodiscard]] std::vector<std::string> list_new_files() const;
+
  private:
+  fs::path root_;
   std::string instructions_;
 };
 

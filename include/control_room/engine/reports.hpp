@@ -20,7 +20,9 @@ bool has_more_than_brief(Project& project, const Task& task);
 Json describe_brief(Project& project, const Task& task);
 Json describe_title(const Task& task);
 Json describe_error(const Error& error);
-// The first few hundred: a report is cut short, never the work.
+Error read_error(const Json& described);
+// A report is cut short, never the work.
+inline constexpr std::size_t most_listed_paths = 200;
 Json describe_paths(const std::vector<std::string>& paths);
 
 // The titles that differ from those last handed out. `Handed` records that these now have been.

@@ -43,9 +43,10 @@ struct Settlement {
   Progress progress;
 };
 
+// On Ctrl-C it withdraws the caller's approval, tidies up and ends the process.
 Settlement settle(Project& project, const SettleOptions& options);
 
-// Whether some process is landing a task, or checking one, right now.
+// Whether some process is landing a task right now.
 bool is_landing_under_way(Project& project);
 
 // What the Git steps came to, as keys of `settle`.

@@ -1,31 +1,47 @@
-// A task's own change, for showing. These look only: they take no lock and leave the repository as it was.
+// A task's own change, for the layers above.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "control_room/domain/events.hpp"
 #include "control_room/engine/project.hpp"
 
 namespace control_room::engine {
 
-// The keys that a review adds to the packet, and `versions`, by which the next review sees what has changed.
-Json describe_reviewed_files(Project& project, const Task& task, bool includes_preexisting);
+// Records the workspace's files as a revision, unless nothing has changed.
+void record_revision(Project& project, const Task& task);
 
-// Refuses a stale approval before it is recorded, so that its task stays as it is. The landing checks again.
-void refuse_if_stale(Project& project, const Task& task, const Event& approval);
+// The rest only look: they take no lock and leave the repository as it was.
+
+// What would stop an approval, and can be seen without running anything.
+struct Objections {
+  std::vector<std::string> open_conflicts;
+  std::vector<std::string> forbidden_files;
+};
 // Refuses a workspace that is on a foreign branch, or half way through a Git command.
-void require_steady(Project& project, const Task& task);
+Objections find_objections(Project& project, const Task& task);
+
+// The tree that an approval would now take.
+ObjectId read_current_tree(Project& project, const Task& task);
+// Refuses an approval whose --tree is not that, before it is recorded, so that its task stays as it is.
+void refuse_if_stale(Project& project, const Task& task, const Event& approval);
+// Refuses a path that is neither in the workspace nor in the commits that it grew from.
+void require_known_path(Project& project, const Task& task, const std::string& path);
 
 enum class DiffForm { Patch, Summary };
 
 struct TaskDiff {
   ObjectId from;
-  ObjectId tree;  // what an approval would now take
+  ObjectId tree;
   std::vector<std::string> files;
   std::string text;
 };
 
 // Its workspace against the commit that it grew from, untracked files included; or else what it landed.
 TaskDiff diff_task(Project& project, const Task& task, DiffForm form);
+// From the review before last to the last, without what the base brought. After a first review, from that to
+// the files as they are.
+TaskDiff diff_since_review(Project& project, const Task& task, DiffForm form);
 
 }  // namespace control_room::engine

@@ -1,49 +1,72 @@
+// Reading and making commits.
 #pragma once
 
 #include <future>
-#include <string>
 
+#include "control_room/git/repository.hpp"
 #include "control_room/git/trees.hpp"
 
 namespace control_room::git {
 
 // A commit of our own, for saving work or fixing a merge base. It runs nothing and moves no ref.
-ObjectId write_private_commit(Repository& repository, const ObjectId& tree, const ObjectId& parent,
+// Empty parents are left out.
+ObjectId write_private_commit(Repository& repository, const ObjectId& tree, std::vector<ObjectId> parents,
                               const std::string& message);
 
-struct CommitRequest {
-  Branch branch;  // checked out, and at `parent`
-  ObjectId parent;
-  ObjectId tree;
+struct CommitSummary {
+  ObjectId id;
   std::string subject;
-  std::string reason;  // the reflog entry starts with it, which is how a recovery knows the commit
+  std::vector<Change> changes;  // for a merge, those that differ from every parent
 };
+
+// Those that `tip` has and `excluded` lacks, oldest first.
+std::vector<CommitSummary> list_commits(Repository& repository, const ObjectId& excluded,
+                                        const ObjectId& tip);
+
+// The user's hooks and signer are stopped when time runs out, or when the commit is no longer wanted.
+struct CommitLimits {
+  std::chrono::seconds timeout{};
+  std::function<bool()> is_wanted;
+};
+
+enum class Signing { AsConfigured, Off };
 
 // Commits as the user: their identity, hooks and signing.
 class Committer {
  public:
-  // Starts asking Git for the user's settings, so make one early and do other work meanwhile.
-  Committer(Repository& repository, Checkout checkout);
+  // Starts asking Git for the user's settings in `checkout`, so make one early and do other work meanwhile.
+  Committer(Repository& repository, Checkout checkout, CommitLimits limits);
 
-  // Whether the user's programs take part, and so may rewrite working files and what is committed.
-  [[nodiscard]] bool runs_programs() const { return habits_.get().runs_programs; }
-  // Moves the branch and returns the commit. The checkout's index is not touched.
-  ObjectId commit(const CommitRequest& request);
+  [[nodiscard]] bool has_hooks() const { return settings_.get().has_hooks; }
+
+  // These two run no hook and move no ref. The second keeps the author and message of `original`.
+  ObjectId write(const ObjectId& tree, const ObjectId& parent, const std::string& subject);
+  ObjectId rewrite(const ObjectId& original, const ObjectId& tree, const ObjectId& parent);
+
+  // `git commit` of `tree` on the checkout's HEAD, which moves. Its reflog entry starts with `reason`. The
+  // checkout's index is locked meanwhile, and is not changed.
+  void commit_with_hooks(const ObjectId& tree, const std::string& subject, const std::string& reason,
+                         Signing signing);
 
  private:
-  struct Habits {
-    bool runs_programs = false;
+  struct Settings {
+    bool has_hooks = false;
     fs::path borrowed_hooks;  // the primary checkout's, where a worktree lacks them
-    sys::Finished author;
-    sys::Finished committer;
+    bool signs = false;
+    bool sets_encoding = false;
+    std::string author;  // empty unless the user has configured an identity
+    std::string committer;
   };
-  static Habits load_habits(const Repository& repository, const Checkout& checkout);
-  ObjectId commit_with_git(const CommitRequest& request);
-  ObjectId commit_with_libgit2(const CommitRequest& request);
+
+  static Settings load_settings(const Repository& repository, const Checkout& checkout);
+  ObjectId write_with_git(const ObjectId& tree, const ObjectId& parent, const std::string& message,
+                          sys::Environment author);
+  sys::Finished run(Call call);
 
   Repository* repository_;
   Checkout checkout_;
-  std::shared_future<Habits> habits_;
+  CommitLimits limits_;
+  std::shared_future<Settings> settings_;
 };
 
 }  // namespace control_room::git

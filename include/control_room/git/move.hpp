@@ -33,9 +33,13 @@ struct Move {
 [[nodiscard]] bool try_move(Repository& repository, const Move& move);
 void perform_move(Repository& repository, const Move& move);
 
-// Sets the index to each `after`. Files that have not changed since `hashed_at` are known to match it.
+// Refuses as the move would, and changes nothing.
+void require_way_clear(Repository& repository, Move move);
+
+// Sets the index to each `after`. Where the files are known to match, Git is saved from reading them again.
+enum class Files { Unknown, Matching };
 void stage_changes(Repository& repository, const Checkout& checkout, const std::vector<Change>& changes,
-                   std::optional<fs::file_time_type> hashed_at);
+                   Files files = Files::Unknown);
 
 // Waits briefly for another program to let go of the index, then refuses.
 void require_index_free(const Checkout& checkout);

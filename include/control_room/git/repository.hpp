@@ -10,6 +10,7 @@
 #include "control_room/git/location.hpp"
 #include "control_room/sys/lock.hpp"
 #include "control_room/sys/process.hpp"
+#include "control_room/sys/temporary_folder.hpp"
 
 struct git_repository;
 
@@ -29,19 +30,27 @@ struct Call {
   std::vector<std::string> settings;  // each as name=value, for this call alone
 };
 
+// Adding objects, and refs that never change, needs no lock.
+struct ForAdding {
+  int child_guard = -1;  // see sys::FileLock
+};
+
 class Repository {
  public:
   // For looking: objects that it writes go to a temporary folder, so the repository stays as it was.
   explicit Repository(Checkout primary);
+  Repository(Checkout primary, ForAdding adding);
   // For changing, as long as `lock` lives. Call `recover` (move.hpp) before anything else.
   Repository(Checkout primary, const sys::FileLock& lock);
 
   [[nodiscard]] const Checkout& primary() const { return primary_; }
   [[nodiscard]] git_repository* handle() const { return handle_.get(); }
   [[nodiscard]] int child_guard() const { return child_guard_; }
-  [[nodiscard]] bool is_for_looking() const { return child_guard_ < 0; }
+  [[nodiscard]] bool has_lock() const { return purpose_ == Purpose::Changing; }
   // A name for a temporary file.
   fs::path scratch_file();
+  // The present, by the clock of the file system that holds those files.
+  fs::file_time_type file_time();
 
   // Neither git nor libgit2 waits for the disk by default, and doing so
   // file by file would treble an approval's time. So writers note what they
@@ -54,8 +63,10 @@ class Repository {
   // Returns git's output, or throws with its complaint.
   std::string git(const Checkout& checkout, Call call) const;
   [[nodiscard]] sys::Finished try_git(const Checkout& checkout, Call call) const;
+  [[nodiscard]] sys::Command command_for(const Checkout& checkout, Call call) const;
 
  private:
+  enum class Purpose { Looking, Adding, Changing };
   struct Close {
     void operator()(git_repository* repository) const;
   };
@@ -64,6 +75,7 @@ class Repository {
   std::unique_ptr<git_repository, Close> handle_;
   sys::TemporaryFolder scratch_;
   sys::Environment environment_;
+  Purpose purpose_ = Purpose::Looking;
   int child_guard_ = -1;
   int scratch_count_ = 0;
   std::set<fs::path> unflushed_objects_;

@@ -1,6 +1,7 @@
 // What a checkout holds that its HEAD does not. A scan changes neither its files nor its index.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,10 +10,10 @@
 namespace control_room::git {
 
 struct Scan {
-  fs::file_time_type started_at;
   // What `git add --all` would commit, by path. The content is stored; nested repositories are not here.
   std::vector<Change> changes;
   std::vector<Change> staged;  // what the index holds that HEAD does not
+
   std::vector<std::string> unmerged;
   std::vector<std::string> nested_repositories;
   std::vector<std::string> edited_submodules;
@@ -20,21 +21,41 @@ struct Scan {
 };
 
 enum class Ignored { Skip, List };
-Scan scan(Repository& repository, const Checkout& checkout, Ignored ignored = Ignored::Skip);
+
+struct ScanOptions {
+  std::function<bool(const std::string&)>
+      withholds;                   // asked of each new file; if so, it is not read or listed
+  Entries known;                   // what these files hold, so that they need not be read
+  std::vector<std::string> added;  // untracked files that the status does not list
+};
+
+Scan scan(Repository& repository, const Checkout& checkout, const ScanOptions& options = {});
 
 // A scan's first half, which reads no file's content. Several threads may take these at once.
 struct Status {
-  fs::file_time_type started_at;
   std::string records;
 };
 Status read_status(const Repository& repository, const Checkout& checkout, Ignored ignored = Ignored::Skip);
 std::vector<std::string> list_mentioned(const Status& status);
-Scan finish_scan(Repository& repository, const Checkout& checkout, const Status& status);
+// Without the untracked files, which saves reading the folders.
+Status read_tracked_status(const Repository& repository, const Checkout& checkout);
+
+Scan finish_scan(Repository& repository, const Checkout& checkout, const Status& status,
+                 const ScanOptions& options = {});
+
+// What these files hold now, with their content stored. Anything but a file or a link counts as absent.
+Entries read_files(Repository& repository, const Checkout& checkout, const Entries& expected);
+
+// All that the index lacks, ignored or not. A folder with no tracked file is one item, ending in a slash, and
+// is not looked into.
+std::vector<std::string> list_untracked(const Repository& repository, const Checkout& checkout);
+// Only the ignored ones, in the same form.
+std::vector<std::string> list_ignored(const Repository& repository, const Checkout& checkout);
 
 // The files, tracked or not, that match any of `globs` and are not ignored.
 std::vector<std::string> list_files(Repository& repository, const Checkout& checkout,
                                     const std::vector<std::string>& globs);
-// Those of `paths` that the checkout ignores. They need not exist.
+// Those of `paths` that the checkout's ignore rules match. They need not exist.
 std::vector<std::string> filter_ignored(const Repository& repository, const Checkout& checkout,
                                         const std::vector<std::string>& paths);
 // The ignored files that the patterns in `file` also match.

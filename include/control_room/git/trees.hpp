@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct Entry {
   bool operator==(const Entry&) const = default;
 };
 
+using Entries = std::map<std::string, Entry>;
+
 struct Change {
   std::string path;
   Entry before;
@@ -40,6 +43,7 @@ Entry entry_at(Repository& repository, const ObjectId& tree, const std::string& 
 // Like `entry_at`, except that a folder counts as absent, as it does in an index.
 Entry file_at(Repository& repository, const ObjectId& tree, const std::string& path);
 std::string read_blob(Repository& repository, const ObjectId& blob);
+bool has_object(Repository& repository, const ObjectId& id);
 
 // File by file, sorted by path, with no rename detection.
 std::vector<Change> diff_trees(Repository& repository, const ObjectId& from, const ObjectId& to);

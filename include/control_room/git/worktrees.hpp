@@ -8,8 +8,8 @@ namespace control_room::git {
 // crash, it finishes the job, overwriting tracked files if their first checkout never ended.
 Checkout add_worktree(Repository& repository, const fs::path& folder, const Branch& branch);
 
-// A worktree on no branch, in place of whatever was at `folder`.
-void add_throwaway_worktree(Repository& repository, const fs::path& folder, const ObjectId& commit);
+// As `git worktree add` does, so that a sparse checkout's worktrees are sparse too.
+void inherit_settings(Repository& repository, const Checkout& worktree);
 
 // Deletes the folder with everything in it, and the repository's record of it. The folder vanishes in one
 // rename, so a crash never leaves what looks like a worktree with files deleted.

@@ -48,6 +48,8 @@ class EventLog {
   LogEntry load(std::int64_t sequence);
   std::optional<LogEntry> find_by_key(const std::string& key);
   std::optional<LogEntry> find_first_pending();
+  // Oldest first.
+  std::vector<LogEntry> load_pending(TaskId task);
   // What came of the request numbered `cause`, oldest first.
   std::vector<LogEntry> load_outcomes(TaskId task, std::int64_t cause);
   // Oldest first.

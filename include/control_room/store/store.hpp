@@ -100,8 +100,8 @@ class Store final : public Records {
 
   Notes load_notes(TaskId id) override;
   // A JSON value that belongs to a task; null if there is none. Saving null removes it.
-  Json load_document(TaskId id, std::string_view kind);
-  void save_document(TaskId id, std::string_view kind, const Json& body);
+  Json load_document(TaskId id, std::string_view kind, std::int64_t number = 0);
+  void save_document(TaskId id, std::string_view kind, const Json& body, std::int64_t number = 0);
   // Documents that are only ever added to. Appending returns the new one's number, from 1.
   std::vector<Json> load_series(TaskId id, std::string_view kind);
   std::int64_t append_to_series(TaskId id, std::string_view kind, const Json& body);

@@ -40,19 +40,10 @@ bool is_present(const fs::path& path);
 // Whether `path` is `folder` or lies below it, by spelling alone.
 bool is_within(const fs::path& path, const fs::path& folder);
 
-// A new private folder, deleted with its owner.
-class TemporaryFolder {
- public:
-  explicit TemporaryFolder(const fs::path& parent);
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
+// When the file last changed in any way, by its file system's clock. No program can set that back.
+std::optional<fs::file_time_type> find_change_time(const fs::path& path);
+// Differs once the file has been written or replaced, unless that happened within one tick of that clock.
+std::string stamp_of(const fs::path& path);
 
 }  // namespace sys
 }  // namespace control_room

@@ -31,7 +31,11 @@ struct Finished {
   std::string err;  // only its end, if it was long
 };
 
+// Throws Interrupted if it failed after Ctrl-C, which also reaches the child.
 Finished run(const Command& command);
+
+// Nothing if it stopped being wanted. Then, and on Ctrl-C, it is ended with all that it has started.
+std::optional<Finished> run_while(const Command& command, const std::function<bool()>& is_wanted);
 // In a session of its own and with no output, so that it outlives us and whoever interrupts us.
 void start_detached(const Command& command);
 

@@ -36,6 +36,9 @@ std::string shorten(std::string text, std::size_t most_bytes);
 std::string echo(std::string_view text);
 // The end of `text`, cut between characters.
 std::string tail(std::string_view text, std::size_t most_bytes);
+// Quoted, if a shell would not take it as one plain word. For commands that we advise.
+std::string shell_word(std::string_view text);
+
 // "a, b, c and 7 more"
 std::string abbreviate_list(const std::vector<std::string>& items);
 

@@ -42,6 +42,10 @@
  * @property {Record<string, string> | null} baseline
  * @property {Record<string, string> | null} final
  * @property {string[]} changedFields
+ * @property {string} [tree]
+ * @property {{subject: string}[]} [commits]
+ * @property {string[]} [undecidedFiles]
+ * @property {string[]} [ignoredSourceFiles]
  * @property {Decision[]} decisions
  * @property {string[]} unresolvedDecisionIds
  * @property {string | null} [summary]

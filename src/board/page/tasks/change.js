@@ -5,9 +5,10 @@ import { readDiff, readTask } from '../core/queries.js';
 import { filesOf } from '../diff/parse.js';
 import { fileLabel, lineCounts } from '../diff/rows.js';
 import { openTask } from '../panel/open.js';
-import { callout } from '../ui/controls.js';
+import { button, callout } from '../ui/controls.js';
 import { spinner } from '../ui/icons.js';
 import { counted, listPaths, withCode } from '../ui/text.js';
+import { change } from './actions.js';
 import { overlapsOf } from './marks.js';
 
 const mostFiles = 6;
@@ -47,6 +48,14 @@ export function changedFiles(task) {
   );
 }
 
+/** @param {Task} task @param {string} path */
+function undecided(task, path) {
+  return callout('danger', `${path} was yours before this task, and is now edited or no longer ignored.`, [
+    button('Leave it out', () => change('review', task, { exclude: path }, `${path} stays out of the commit.`)),
+    button('Commit it', () => change('review', task, { include: path }, `${path} is part of the change.`)),
+  ]);
+}
+
 /** @param {Task} task */
 export function warnings(task) {
   const packet = readTask(task.taskId).data?.reviewPacket;
@@ -56,10 +65,13 @@ export function warnings(task) {
     ['danger', 'Has unsettled conflicts', packet?.openConflicts],
     ['warning', 'Goes outside its scope', packet?.outOfScopeFiles],
     ['warning', 'Includes your earlier edits', packet?.preexistingFilesInCommit],
+    ['warning', 'Leaves out new files that are ignored', packet?.ignoredSourceFiles],
+    ['warning', 'Lands these commits as they are', packet?.commits?.map(({ subject }) => subject)],
     ['warning', 'Has unresolved decisions', packet?.unresolvedDecisionIds],
   ];
   return [
     task.workspaceMissing && callout('danger', 'Its worktree has been deleted.'),
+    packet?.undecidedFiles?.slice(0, mostFiles).map((path) => undecided(task, path)),
     findings.map(([tone, text, names]) => !!names?.length && callout(tone, `${text}: ${listPaths(names)}`)),
     overlapsOf(task)
       .slice(0, 5)

@@ -4,7 +4,7 @@
 /** @import { IconName } from '../ui/icons.js' */
 import { isPending } from '../core/commands.js';
 import { h } from '../core/dom.js';
-import { readDiff, readInbox, readStatus } from '../core/queries.js';
+import { readDiff, readInbox, readStatus, readTask } from '../core/queries.js';
 import { openTask } from '../panel/open.js';
 import { badge, button, callout, facts } from '../ui/controls.js';
 import { discardDrafts, draft, form, setDraft, textArea, textInput } from '../ui/fields.js';
@@ -99,7 +99,9 @@ function approval({ task, commitMessage, problem }) {
   const shownTree = diff.data?.tree;
   const base = readStatus().data?.baseBranch ?? 'the base';
   const busy = isPending(taskId, 'approve');
-  const disabled = !shownTree || diff.newer !== undefined;
+  const reviewedTree = readTask(taskId).data?.reviewPacket.tree;
+  const isUnreviewed = Boolean(shownTree && reviewedTree && shownTree !== reviewedTree);
+  const disabled = !shownTree || diff.newer !== undefined || isUnreviewed;
 
   /** @param {MouseEvent} event @param {boolean} pause */
   async function approve(event, pause) {
@@ -114,17 +116,19 @@ function approval({ task, commitMessage, problem }) {
       discardDrafts(`${taskId}/`);
   }
 
-  function showNewer() {
+  // Only a revision that has been reviewed can be approved from here.
+  async function showNewer() {
     diff.acceptNewer();
     openTask(taskId, 'changes');
+    await change('review', task, {}, `${taskId} is in review with its latest files.`);
   }
 
   // Enter in the message does nothing: landing takes a press of its own button.
   return form(
     'form.response',
     () => {},
-    diff.newer
-      ? callout('warning', 'Its files have changed since this was shown.', button('Show the latest', showNewer))
+    diff.newer || isUnreviewed
+      ? callout('warning', 'Its files have changed since they were reviewed.', button('Show the latest', showNewer))
       : problem && callout('danger', ['The last approval came back. ', withCode(problem)]),
     h(
       'label.commit-message',

@@ -1,11 +1,12 @@
-#include "victim.hpp"
+#include "support/victim.hpp"
 
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <tuple>
+
+#include "control_room/sys/identifiers.hpp"
 
 namespace control_room::test {
 namespace {
@@ -16,7 +17,7 @@ std::vector<char*> pointers_to(Words& words) {
   return pointers;
 }
 
-pid_t start(sys::Command command) {
+pid_t start(sys::Command command, const fs::path& output) {
   Words variables;
   for (const char* inherited : {"PATH", "TMPDIR"})
     command.environment.emplace(inherited, sys::find_variable(inherited));
@@ -29,7 +30,10 @@ pid_t start(sys::Command command) {
   const pid_t id = fork();
   if (id == 0) {
     setpgid(0, 0);
-    for (const int stream : {0, 1, 2}) dup2(open("/dev/null", O_RDWR | O_CLOEXEC), stream);
+    std::signal(SIGINT, SIG_DFL);  // a shell ignores it in what it runs in the background
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), 0);
+    for (const int stream : {1, 2})
+      dup2(open(output.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), stream);
     if (chdir(command.folder.c_str()) == 0) execve(arguments.front(), arguments.data(), environment.data());
     _exit(127);
   }
@@ -45,25 +49,25 @@ Words with_program(Words words) {
 
 }  // namespace
 
-Victim::Victim(const Sandbox& box, Words words) : id_(start(box.command(with_program(std::move(words))))) {}
+Victim::Victim(const Sandbox& box, Words words)
+    : output_(box.root / ("output-" + sys::random_hex(4))),
+      id_(start(box.command(with_program(std::move(words))), output_)) {}
 
 Victim::~Victim() {
   ::kill(-id_, SIGKILL);
   waitpid(id_, nullptr, 0);
 }
 
-bool Victim::kill(Blow blow) const {
-  ::kill(blow == Blow::Group ? -id_ : id_, SIGKILL);
-  return ended_by_signal();
+bool Victim::kill(Blow blow, int signal) const {
+  ::kill(blow == Blow::Group ? -id_ : id_, signal);
+  return wait() == 128 + signal;
 }
 
-void Victim::wait() const { std::ignore = ended_by_signal(); }
-
 // The process stays unreaped, so that its ID cannot pass to a stranger before the destructor uses it.
-bool Victim::ended_by_signal() const {
+int Victim::wait() const {
   siginfo_t ending{};
   REQUIRE(waitid(P_PID, static_cast<id_t>(id_), &ending, WEXITED | WNOWAIT) == 0);
-  return ending.si_code == CLD_KILLED;
+  return ending.si_status + (ending.si_code == CLD_EXITED ? 0 : 128);
 }
 
 }  // namespace control_room::test

@@ -1,0 +1,26 @@
+// Which files the user has named to --include and --exclude.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "control_room/domain/notes.hpp"
+
+namespace control_room {
+
+enum class Choice { None, Include, Exclude };
+
+struct Selection {
+  // From the top of the workspace, which is ".". A folder stands for all that is in it.
+  std::map<std::string, Choice> paths;
+  bool includes_preexisting = false;
+
+  // Adds what a review or an approval names. A folder overrides what was said of its contents before.
+  void add(const Fields& payload);
+  // The name that is nearest to the file decides.
+  [[nodiscard]] Choice choice_for(const std::string& path) const;
+
+  bool operator==(const Selection&) const = default;
+};
+
+}  // namespace control_room

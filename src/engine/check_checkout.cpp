@@ -1,0 +1,237 @@
+#include "check_checkout.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "control_room/git/detached_checkout.hpp"
+#include "control_room/git/move.hpp"
+#include "control_room/git/scan.hpp"
+#include "control_room/sys/clock.hpp"
+#include "control_room/sys/identifiers.hpp"
+#include "control_room/sys/interrupt.hpp"
+#include "control_room/sys/log.hpp"
+#include "furnishing.hpp"
+#include "stored_paths.hpp"
+#include "user_files.hpp"
+
+namespace control_room::engine {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* document = "check-checkout";
+
+fs::path home_of(const Project& project) { return project.state_folder() / "checkouts"; }
+fs::path folder_of(const Project& project, std::int64_t number) {
+  return home_of(project) / ("check-" + std::to_string(number));
+}
+fs::path lock_of(const Project& project, std::int64_t number) {
+  return folder_of(project, number) += ".lock";
+}
+fs::path ticket_file(const Project& project) { return home_of(project) / "latest-start"; }
+
+// All that have ever been used, which after a change of the setting may be more than it allows.
+std::int64_t count_used(const Project& project) {
+  std::int64_t count = 0;
+  while (sys::is_present(lock_of(project, count + 1))) ++count;
+  return count;
+}
+
+void wait_for(const CheckOrder& order, const std::function<bool()>& condition) {
+  for (bool has_told = false; !sys::wait_until(condition, 200ms); has_told = true) {
+    sys::throw_if_interrupted();
+    if (!order.is_wanted())
+      throw Error("WRONG_STATE", "The checks of " + order.task.text() + " were stopped before they began.",
+                  "");
+    if (!has_told && order.progress) order.progress("Waiting for other checks to end...\n");
+  }
+}
+
+bool is_up_to_date(const fs::path& copy, const fs::path& original) {
+  if (fs::is_symlink(original)) return have_same_content(copy, original);
+  std::error_code missing;
+  return fs::last_write_time(copy, missing) == fs::last_write_time(original) &&
+         fs::file_size(copy, missing) == fs::file_size(original);
+}
+
+}  // namespace
+
+CheckCheckout::CheckCheckout(Project& project, const CheckOrder& order, Company company) : project_(project) {
+  take(order, company);
+  locks_.front().announce("checking " + order.task.text());
+  repository_.emplace(project.primary(), git::ForAdding{child_guard()});
+  state_ = load_state(project, number_);
+}
+
+// A check may have switched to a branch, which must not stay checked out here.
+CheckCheckout::~CheckCheckout() {
+  try {
+    if (has_been_used_ && git::find_head_branch(checkout_))
+      git::set_detached_head(checkout_, git::head_commit(repository(), checkout_));
+  } catch (const std::exception& failure) {
+    sys::diagnose("checks", failure.what());
+  }
+}
+
+// Whoever has the entry lock is next, so one that waits to run alone is not overtaken.
+void CheckCheckout::take(const CheckOrder& order, Company company) {
+  sys::create_private_folders(home_of(project_));
+  std::optional<sys::FileLock> entry;
+  wait_for(order, [&] {
+    return (entry = sys::FileLock::acquire(home_of(project_) / "entry.lock", {})).has_value();
+  });
+
+  const auto jobs = number_setting(project_.store().load_settings(), "check.jobs");
+  std::vector<std::int64_t> numbers(static_cast<std::size_t>(
+      company == Company::None ? std::max<std::int64_t>(count_used(project_), 1) : jobs));
+  std::iota(numbers.begin(), numbers.end(), 1);
+  // The one that this task had last is the warmest.
+  std::stable_partition(numbers.begin(), numbers.end(), [&](std::int64_t number) {
+    return load_state(project_, number).task == order.task.number;
+  });
+  const auto try_to_take = [&](std::int64_t number) {
+    auto lock = sys::FileLock::acquire(lock_of(project_, number), {});
+    if (lock && locks_.empty()) number_ = number;
+    if (lock) locks_.push_back(std::move(*lock));
+    return lock.has_value();
+  };
+  if (company == Company::None) {
+    for (const auto number : numbers) wait_for(order, [&] { return try_to_take(number); });
+    locks_.push_back(std::move(entry.value()));
+  } else {
+    wait_for(order, [&] { return std::any_of(numbers.begin(), numbers.end(), try_to_take); });
+    for (auto other = count_used(project_); other > 0; --other)
+      found_company_ =
+          found_company_ || (other != number_ && sys::FileLock::is_held(lock_of(project_, other)));
+  }
+  ticket_ = sys::random_hex(8);
+  sys::write_file(ticket_file(project_), ticket_);
+}
+
+bool CheckCheckout::has_had_company() const {
+  return found_company_ || sys::find_file_text(ticket_file(project_)) != ticket_;
+}
+
+std::string CheckCheckout::prepare(const CheckOrder& order) {
+  const auto folder = folder_of(project_, number_);
+  const auto found = git::find_detached_checkout(project_.primary(), folder);
+  auto before = std::exchange(state_, {});
+  if (!found) before = {};
+  state_ = {
+      .task = order.task.number, .tree = git::tree_of(repository(), order.commit), .copies = before.copies};
+  const auto settings = project_.store().load_settings();
+  const bool was_set_up = is_set_up(settings, before);
+  // Until it is ready, a kill must leave it to be set up again.
+  save_state();
+
+  checkout_ = found ? *found : git::add_detached_checkout(repository(), folder, order.commit);
+  try {
+    git::reset_detached_checkout(repository(), checkout_, order.commit);
+  } catch (const Error&) {
+    // A check can leave anything behind, such as a damaged index.
+    checkout_ = git::add_detached_checkout(repository(), folder, order.commit);
+    git::reset_detached_checkout(repository(), checkout_, order.commit);
+  }
+  prepared_tree_ = state_.tree;
+  refresh_copies();
+
+  const auto is_there = [&](const std::string& path) { return sys::is_present(checkout_.folder / path); };
+  std::string failure;
+  if (was_set_up && std::all_of(before.products.begin(), before.products.end(), is_there)) {
+    state_.setup = before.setup;
+    state_.products = before.products;
+    if (before.tree == state_.tree && found) state_.runs = before.runs;
+  } else if (settings.contains("setup")) {
+    failure = set_up(order, settings.at("setup"));
+  }
+  save_state();
+  return failure;
+}
+
+bool CheckCheckout::is_set_up(const Settings& settings, const State& before) {
+  if (!settings.contains("setup")) return true;
+  return before.setup == settings.at("setup") && git::has_object(repository(), before.tree) &&
+         !changes_setup_inputs(settings, git::diff_trees(repository(), before.tree, state_.tree));
+}
+
+void CheckCheckout::refresh_copies() {
+  auto stale = std::exchange(state_.copies, {});
+  const auto is_ours_to_write = [&](const std::string& path) {
+    return !git::entry_at(repository(), state_.tree, path).exists() &&
+           sys::is_within(fs::weakly_canonical((checkout_.folder / path).parent_path()), checkout_.folder);
+  };
+  for (const auto& path : list_included_files(project_, repository())) {
+    if (!is_ours_to_write(path)) continue;
+    stale.erase(path);
+    state_.copies.insert(path);
+    const auto original = project_.root() / path;
+    if (is_up_to_date(checkout_.folder / path, original)) continue;
+    copy_over(original, checkout_.folder / path);
+    if (!fs::is_symlink(original))
+      fs::last_write_time(checkout_.folder / path, fs::last_write_time(original));
+  }
+  for (const auto& path : stale) {
+    if (is_ours_to_write(path)) fs::remove_all(checkout_.folder / path);
+  }
+}
+
+std::string CheckCheckout::set_up(const CheckOrder& order, const std::string& command) {
+  auto failure = run_setup(project_, checkout_.folder, child_guard(), order.progress, order.is_wanted);
+  if (!failure.empty()) return failure;
+  bool wrote_new_files = false;
+  const auto scan =
+      git::finish_scan(repository(), checkout_, git::read_status(repository(), checkout_, git::Ignored::List),
+                       {.withholds = [&](const std::string& path) {
+                         wrote_new_files = wrote_new_files || !state_.copies.contains(path);
+                         return true;
+                       }});
+  prepared_tree_ = git::apply_changes(repository(), state_.tree, scan.changes);
+  // The next run removes whatever is not ignored, so a set-up that writes such files runs every time.
+  if (!wrote_new_files && scan.changes.empty() && scan.nested_repositories.empty()) state_.setup = command;
+  state_.products = {scan.ignored.begin(), scan.ignored.end()};
+  // Staged, it is safe from `git gc` for as long as the checks need it.
+  git::stage_changes(repository(), checkout_, scan.changes);
+  return "";
+}
+
+void CheckCheckout::undo_rewrites() {
+  if (std::exchange(has_been_used_, true))
+    git::restore_tracked_files(repository(), checkout_, prepared_tree_);
+}
+
+void CheckCheckout::note_run(const std::string& key) {
+  state_.runs.insert(key);
+  save_state();
+}
+
+CheckCheckout::State CheckCheckout::load_state(Project& project, std::int64_t number) {
+  const auto stored = project.store().load_document(store::whole_project, document, number);
+  if (stored.is_null()) return {};
+  return {stored.at("task").get<std::int64_t>(),
+          id_at(stored, "tree"),
+          text_at(stored, "setup"),
+          read_path_set(stored.at("products")),
+          read_path_set(stored.at("copies")),
+          stored.at("runs").get<std::set<std::string>>()};
+}
+
+void CheckCheckout::save_state() const {
+  project_.store().save_document(store::whole_project, document,
+                                 {{"task", state_.task},
+                                  {"tree", state_.tree.hex},
+                                  {"setup", state_.setup},
+                                  {"products", write_paths(state_.products)},
+                                  {"copies", write_paths(state_.copies)},
+                                  {"runs", state_.runs}},
+                                 number_);
+}
+
+void remove_idle_check_checkouts(Project& project) {
+  for (auto number = count_used(project); number > 0; --number) {
+    if (const auto lock = sys::FileLock::acquire(lock_of(project, number), {}))
+      git::remove_detached_checkout(project.primary(), folder_of(project, number));
+  }
+}
+
+}  // namespace control_room::engine

@@ -1,0 +1,32 @@
+// Which of a workspace's uncommitted changes are the task's own.
+#pragma once
+
+#include "control_room/domain/selection.hpp"
+#include "control_room/git/scan.hpp"
+#include "workspace_record.hpp"
+
+namespace control_room::engine {
+
+struct Snapshot {
+  git::Scan scan;
+  ObjectId head;
+  ObjectId tree;                 // HEAD's, with `own` applied
+  ObjectId staged;               // HEAD's, with what the task has staged
+  std::vector<git::Change> own;  // the task's uncommitted changes
+  std::vector<std::string> own_repositories;
+  std::vector<std::string> own_edited_submodules;
+  std::vector<std::string> left_out;   // excluded, or the user's and untouched by the task
+  std::vector<std::string> undecided;  // the user's, never tracked, and now edited or no longer ignored
+  std::vector<std::string> altered;  // the user's uncommitted edits that are no longer as the user left them
+};
+
+struct SnapshotOptions {
+  Selection selection;
+  std::optional<git::Status> status;  // if it has been read already
+  git::Entries known;                 // see git::ScanOptions
+};
+
+Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkout,
+                       const WorkspaceRecord& record, const SnapshotOptions& options = {});
+
+}  // namespace control_room::engine
