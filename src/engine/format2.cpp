@@ -35,7 +35,8 @@ ObjectId find_landed_earlier(Project& project, git::Repository& repository, cons
 }
 
 void remove_format2_checkout(Job& job) {
-  if (const auto folder = job.project.root() / ".control-room/checks"; sys::is_present(folder))
+  if (const auto folder = job.project.root() / ".control-room/checks";
+      job.record.format2_approval || sys::is_present(folder))
     git::remove_worktree(job.repository, folder);
 }
 

@@ -85,8 +85,7 @@ void Job::discard_kept(const std::vector<std::string_view>& kinds) {
     const auto is_of = [&](std::string_view what) {
       return ref.name.starts_with(saved_ref(task.id, what, {}));
     };
-    if (std::any_of(kinds.begin(), kinds.end(), is_of))
-      git::update_ref(repository, {ref.name, ref.target, {}}, "control-room");
+    if (std::any_of(kinds.begin(), kinds.end(), is_of)) git::remove_fixed_ref(repository, ref.name);
   }
 }
 

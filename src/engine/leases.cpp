@@ -20,7 +20,9 @@ fs::path runner_lock_file(const Project& project) { return project.state_folder(
 std::optional<sys::FileLock> try_lease(Project& project, TaskId task, Lease lease) {
   const auto file = lease_file(project, task, lease);
   sys::create_private_folders(file.parent_path());
-  return sys::FileLock::acquire(file, patience);
+  return sys::FileLock::acquire(
+      file, patience,
+      lease == Lease::Landing ? sys::FileLock::Children::None : sys::FileLock::Children::Guarded);
 }
 
 bool is_leased(Project& project, TaskId task, Lease lease) {

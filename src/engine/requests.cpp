@@ -34,7 +34,8 @@ struct Findings {
 
 std::string find_start_obstacle(Project& project, const Task& task, WorkspaceMode requested) {
   const auto mode = mode_for(task, requested);
-  git::Repository repository(project.primary());
+  git::Repository repository(project.primary(),
+                             git::ForAdding{});  // which costs less to open, and adds nothing here
   auto obstacle = mode == WorkspaceMode::Shared ? find_checkout_obstacle(project, repository) : "";
   return obstacle.empty() ? find_task_obstacle(project, repository, task, mode) : obstacle;
 }

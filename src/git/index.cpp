@@ -45,15 +45,25 @@ void update_index(Repository& repository, const Checkout& checkout, const IndexL
                               {"index.sparse=false", "core.hooksPath=/dev/null"}});
   };
 
-  // Removals go first, so that a file and a folder can swap.
+  // Removals go first, so that a file and a folder can swap. A few additions fit on the command line of the
+  // next step, which saves a process.
+  constexpr std::size_t few = 100;
   std::string removals;
   std::string additions;
+  std::vector<std::string> few_additions;
   for (const auto& [path, entry] : update.entries) {
+    if (entry.exists() && update.entries.size() <= few && !update.matching_files.empty()) {
+      few_additions.insert(few_additions.end(),
+                           {"--cacheinfo", fmt::format("{:o},{},{}", entry.mode, entry.id.hex, path)});
+      continue;
+    }
     auto& records = entry.exists() ? additions : removals;
     records += fmt::format("{:o} {:0>40}\t{}", entry.mode, entry.id.hex, path) + '\0';
   }
   edit({"--index-info"}, removals + additions);
-  edit({"--remove", "--stdin"}, null_separated(update.matching_files));
+  few_additions.insert(few_additions.begin(), {"--add", "--replace"});
+  few_additions.insert(few_additions.end(), {"--remove", "--stdin"});
+  edit(std::move(few_additions), null_separated(update.matching_files));
   edit({"--skip-worktree", "--stdin"}, null_separated(update.sparse));
   if (sys::is_present(draft)) fs::rename(draft, checkout.git_dir / "index");
   sys::fault_point("index written");

@@ -1,5 +1,8 @@
 #include "lock_files.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "control_room/git/detached_checkout.hpp"
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/fault.hpp"
@@ -41,8 +44,8 @@ Error locked_by_another_program(const fs::path& lock_file) {
 
 IndexLock::IndexLock(Repository& repository, const Checkout& checkout)
     : file_(checkout.git_dir / "index.lock") {
-  const auto mark = repository.scratch_file();
-  sys::write_file(mark, index_lock_mark);
+  const auto mark = own_folder(repository.primary()) / "index-lock-mark";
+  if (sys::find_file_text(mark) != index_lock_mark) sys::replace_file(mark, index_lock_mark);
   if (!sys::wait_until([&] { return sys::link_or_copy(mark, file_); }, lock_patience)) {
     throw locked_by_another_program(file_);
   }
@@ -55,19 +58,17 @@ IndexLock::~IndexLock() {
 }
 
 LockClaim::LockClaim(Repository& repository, const std::vector<fs::path>& lock_files)
-    : file_(claims_file(repository)) {
+    : file_(sys::Descriptor::open(claims_file(repository), O_WRONLY | O_CREAT)) {
   std::string claimed;
   for (const auto& lock_file : lock_files) {
     if (!sys::is_present(lock_file))
       claimed += lock_file.lexically_relative(repository.primary().git_dir).string() + "\n";
   }
-  sys::write_file(file_, claimed);
+  if (!file_.write_all(claimed)) throw Error::from_errno("write", claims_file(repository).string());
 }
 
-LockClaim::~LockClaim() {
-  std::error_code ignored;
-  fs::remove(file_, ignored);
-}
+// Emptying the file costs much less than making it again.
+LockClaim::~LockClaim() { [[maybe_unused]] const int status = ftruncate(file_.number(), 0); }
 
 void remove_own_stale_locks(Repository& repository) {
   const auto& primary = repository.primary();
@@ -82,7 +83,7 @@ void remove_claimed_locks(Repository& repository) {
   const auto& primary = repository.primary();
   const auto file = claims_file(repository);
   const auto claimed = sys::find_file_text(file);
-  if (!claimed) return;
+  if (!claimed || claimed->empty()) return;
   for (const auto name : sys::split(*claimed, '\n'))
     remove_if_claimed(primary.git_dir / name, fs::last_write_time(file));
   fs::remove(file);

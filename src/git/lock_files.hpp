@@ -36,7 +36,7 @@ class LockClaim {
   ~LockClaim();
 
  private:
-  fs::path file_;
+  sys::Descriptor file_;
 };
 
 // Deletes the lock files that a killed step of ours left behind.

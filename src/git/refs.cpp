@@ -1,5 +1,7 @@
 #include "control_room/git/refs.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "control_room/sys/clock.hpp"
@@ -125,6 +127,14 @@ void add_fixed_ref(Repository& repository, const std::string& name, const Object
   if (failure) throw fs::filesystem_error("add a ref", file, failure);
   repository.note_file(file);
   sys::fault_point("ref added");
+}
+
+void remove_fixed_ref(Repository& repository, const std::string& name) {
+  const auto& git_dir = repository.primary().git_dir;
+  fs::remove(git_dir / name);
+  rmdir((git_dir / name).parent_path().c_str());
+  // It may have been packed.
+  if (!find_ref(repository, name).empty()) set_ref(repository, name, {});
 }
 
 void set_head(Repository& repository, const Checkout& checkout, const Branch& branch) {

@@ -48,22 +48,6 @@ git_repository* open(const Checkout& primary) {
   return repository;
 }
 
-fs::path emptied(const fs::path& folder) {
-  std::error_code ignored;  // a killed holder's hook may still be writing there
-  fs::remove_all(folder, ignored);
-  return folder;
-}
-
-// Several processes use it at once, so only its age tells what a killed one left.
-fs::path swept(const fs::path& folder) {
-  std::error_code ignored;
-  for (const auto& item : fs::directory_iterator(folder, ignored)) {
-    if (item.last_write_time(ignored) < fs::file_time_type::clock::now() - std::chrono::hours(24) && !ignored)
-      fs::remove_all(item, ignored);
-  }
-  return folder;
-}
-
 }  // namespace
 
 sys::Environment neutral_environment() {
@@ -84,7 +68,7 @@ Repository::Repository(Checkout primary)
       handle_(open(primary_)),
 
       environment_(neutral_environment()) {
-  const auto objects = scratch_.path() / "objects";
+  const auto objects = scratch_file();
   fs::create_directories(objects / "info");
   sys::write_file(objects / "info/alternates", (primary_.git_dir / "objects").string() + "\n");
   environment_["GIT_OBJECT_DIRECTORY"] = objects.string();
@@ -100,7 +84,8 @@ Repository::Repository(Checkout primary)
 Repository::Repository(Checkout primary, ForAdding adding)
     : primary_(std::move(primary)),
       handle_(open(primary_)),
-      scratch_(swept(own_folder(primary_) / "shared-scratch")),
+      // Several processes use it at once, so only its age tells what a killed one left.
+      scratch_(sweep(own_folder(primary_) / "shared-scratch", std::chrono::hours(24))),
       environment_(neutral_environment()),
       purpose_(Purpose::Adding),
       child_guard_(adding.child_guard) {
@@ -110,7 +95,7 @@ Repository::Repository(Checkout primary, ForAdding adding)
 Repository::Repository(Checkout primary, const sys::FileLock& lock)
     : primary_(std::move(primary)),
       handle_(open(primary_)),
-      scratch_(emptied(own_folder(primary_) / "scratch")),
+      scratch_(sweep(own_folder(primary_) / "scratch", {})),
       environment_(neutral_environment()),
       purpose_(Purpose::Changing),
       child_guard_(lock.child_guard()) {
@@ -133,14 +118,6 @@ void Repository::flush_objects() {
 void Repository::flush() {
   unflushed_objects_.merge(unflushed_files_);
   flush_objects();
-}
-
-fs::path Repository::scratch_file() { return scratch_.path() / std::to_string(++scratch_count_); }
-
-fs::file_time_type Repository::file_time() {
-  const auto file = scratch_file();
-  sys::write_file(file, "");
-  return sys::find_change_time(file).value();
 }
 
 sys::Finished Repository::try_git(const Checkout& checkout, Call call) const {

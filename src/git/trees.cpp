@@ -39,15 +39,24 @@ void collect_changes(Repository& repository, const ObjectId& from, const ObjectI
                      const std::string& prefix, std::vector<Change>& changes) {
   if (from == to) return;
   std::map<std::string, std::pair<Entry, Entry>> names;
-  const auto list = [&](const ObjectId& id, auto side) {
-    const auto tree = load_tree(repository, id);
+  const auto old_tree = load_tree(repository, from);
+  const auto new_tree = load_tree(repository, to);
+  const auto list_differing = [&](const TreeHandle& tree, const TreeHandle& other, auto side) {
     for (std::size_t i = 0; tree && i < git_tree_entrycount(tree.get()); ++i) {
       const auto* entry = git_tree_entry_byindex(tree.get(), i);
-      names[git_tree_entry_name(entry)].*side = to_entry(entry);
+      // Most entries are in the same place on both sides.
+      const auto* twin = other ? git_tree_entry_byindex(other.get(), i) : nullptr;
+      if (other && (twin == nullptr || git_tree_entry_cmp(entry, twin) != 0))
+        twin = git_tree_entry_byname(other.get(), git_tree_entry_name(entry));
+      const bool is_same = twin != nullptr &&
+                           git_oid_equal(git_tree_entry_id(entry), git_tree_entry_id(twin)) != 0 &&
+                           git_tree_entry_filemode(entry) == git_tree_entry_filemode(twin);
+      if (!is_same) names[git_tree_entry_name(entry)].*side = to_entry(entry);
     }
   };
-  list(from, &std::pair<Entry, Entry>::first);
-  list(to, &std::pair<Entry, Entry>::second);
+  list_differing(old_tree, new_tree, &std::pair<Entry, Entry>::first);
+  list_differing(new_tree, old_tree, &std::pair<Entry, Entry>::second);
+
   for (const auto& [name, sides] : names) {
     const auto& [before, after] = sides;
     if (before == after) continue;

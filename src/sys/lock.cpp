@@ -40,7 +40,8 @@ Descriptor open_to_look(const fs::path& file) { return Descriptor(open(file.c_st
 
 }  // namespace
 
-std::optional<FileLock> FileLock::acquire(const fs::path& file, std::chrono::milliseconds patience) {
+std::optional<FileLock> FileLock::acquire(const fs::path& file, std::chrono::milliseconds patience,
+                                          Children guard) {
   auto lock = Descriptor::open(file, O_RDWR | O_CREAT, 0600);
   const auto take = [&] {
     if (flock(lock.number(), LOCK_EX | LOCK_NB) == 0) return true;
@@ -48,6 +49,7 @@ std::optional<FileLock> FileLock::acquire(const fs::path& file, std::chrono::mil
     return false;
   };
   if (!wait_until(take, patience)) return std::nullopt;
+  if (guard == Children::None) return FileLock(std::move(lock), {});
 
   auto children = Descriptor::open(children_file(file), O_RDWR | O_CREAT, 0600);
   // SIGTERM comes first, since it lets an orphan remove its own temporary files.

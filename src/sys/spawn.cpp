@@ -55,22 +55,10 @@ bool write_own_id(int descriptor) {
   return write(descriptor, line.data(), static_cast<std::size_t>(end - line.data())) > 0;
 }
 
-// Uses fork, not posix_spawn, because only the child itself can take its guard lock.
-pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Tie tie, int roll_call) {
-  const auto program = find_program(command.arguments.front());
-  if (!program) {
-    throw Error("PROGRAM_MISSING", "Cannot find `" + command.arguments.front() + "` on the PATH.",
-                "Install it, then run the command again.");
-  }
-  auto arguments = command.arguments;
-  auto variables = build_environment(command.environment);
-  const auto argv = null_terminated(arguments);
-  const auto envp = null_terminated(variables);
-
-  const pid_t child = fork();
-  if (child < 0) throw Error::from_errno("start", program->string());
-  if (child > 0) return child;
-
+// The child's side. It may share our memory, so it changes none.
+[[noreturn, gnu::noinline]] void become(const Command& command, const std::array<int, 3>& streams, Tie tie,
+                                        int roll_call, const char* program, char* const* argv,
+                                        char* const* envp) {
   if (tie == Tie::OwnGroup) setsid();
   if (tie == Tie::Detached && (setsid() < 0 || fork() != 0)) _exit(0);
   if (roll_call >= 0 && !write_own_id(roll_call)) _exit(127);
@@ -83,8 +71,32 @@ pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Ti
     fcntl(command.child_guard, F_SETLK, &shared);
   }
   std::signal(SIGPIPE, SIG_DFL);
-  if (chdir(command.folder.c_str()) == 0) execve(program->c_str(), argv.data(), envp.data());
+  if (chdir(command.folder.c_str()) == 0) execve(program, argv, envp);
   _exit(127);
+}
+
+// Uses fork, not posix_spawn, because only the child itself can take its guard lock.
+pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Tie tie, int roll_call) {
+  const auto program = find_program(command.arguments.front());
+  if (!program) {
+    throw Error("PROGRAM_MISSING", "Cannot find `" + command.arguments.front() + "` on the PATH.",
+                "Install it, then run the command again.");
+  }
+  auto arguments = command.arguments;
+  auto variables = build_environment(command.environment);
+  const auto argv = null_terminated(arguments);
+  const auto envp = null_terminated(variables);
+
+#ifdef __linux__
+  // Copying our address space would cost nearly as much as a short run of Git.
+  const pid_t child = tie == Tie::Detached ? fork() : vfork();
+#else
+  const pid_t child = fork();
+#endif
+  if (child < 0) throw Error::from_errno("start", program->string());
+  if (child > 0) return child;
+
+  become(command, streams, tie, roll_call, program->c_str(), argv.data(), envp.data());
 }
 
 }  // namespace

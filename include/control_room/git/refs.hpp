@@ -33,6 +33,7 @@ void update_ref(Repository& repository, const RefUpdate& update, const std::stri
 void set_ref(Repository& repository, const std::string& name, const ObjectId& target);
 // For a ref whose name says what it holds. It appears in one rename, so a kill leaves no lock file.
 void add_fixed_ref(Repository& repository, const std::string& name, const ObjectId& target);
+void remove_fixed_ref(Repository& repository, const std::string& name);
 // Points HEAD at `branch`, touching no file and not the index.
 void set_head(Repository& repository, const Checkout& checkout, const Branch& branch);
 

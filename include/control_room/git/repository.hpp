@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "control_room/git/location.hpp"
+#include "control_room/git/scratch.hpp"
 #include "control_room/sys/lock.hpp"
 #include "control_room/sys/process.hpp"
-#include "control_room/sys/temporary_folder.hpp"
 
 struct git_repository;
 
@@ -48,9 +48,9 @@ class Repository {
   [[nodiscard]] int child_guard() const { return child_guard_; }
   [[nodiscard]] bool has_lock() const { return purpose_ == Purpose::Changing; }
   // A name for a temporary file.
-  fs::path scratch_file();
+  fs::path scratch_file() { return scratch_.next_file(); }
   // The present, by the clock of the file system that holds those files.
-  fs::file_time_type file_time();
+  fs::file_time_type file_time() { return scratch_.time(); }
 
   // Neither git nor libgit2 waits for the disk by default, and doing so
   // file by file would treble an approval's time. So writers note what they
@@ -73,11 +73,11 @@ class Repository {
 
   Checkout primary_;
   std::unique_ptr<git_repository, Close> handle_;
-  sys::TemporaryFolder scratch_;
+  Scratch scratch_;
   sys::Environment environment_;
   Purpose purpose_ = Purpose::Looking;
   int child_guard_ = -1;
-  int scratch_count_ = 0;
+
   std::set<fs::path> unflushed_objects_;
   std::set<fs::path> unflushed_files_;
 };

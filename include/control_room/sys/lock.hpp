@@ -17,7 +17,9 @@ namespace control_room::sys {
 
 class FileLock {
  public:
-  static std::optional<FileLock> acquire(const fs::path& file, std::chrono::milliseconds patience);
+  enum class Children { Guarded, None };
+  static std::optional<FileLock> acquire(const fs::path& file, std::chrono::milliseconds patience,
+                                         Children guard = Children::Guarded);
   // What the latest holder last announced; empty if it has exited. Looking does not touch the lock.
   static std::string holder(const fs::path& file);
 
