@@ -1,6 +1,6 @@
 include(GNUInstallDirs)
 install(TARGETS control-room)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY references DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 add_custom_command(OUTPUT control-room.1 COMMAND control-room help --man > control-room.1 DEPENDS control-room)

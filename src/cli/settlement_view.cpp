@@ -73,7 +73,8 @@ void show_kept(Page& page, const std::string& id, const Json& report) {
   tell("leftovers", "left ignored files, which are kept in");
   tell("savedCommits", "had commits of its own, which are folded into one change and kept as");
   tell("savedPreexisting", "changed files that you had not committed; your versions are kept as");
-  tell("savedUserFiles", "changed untracked or ignored files of yours; their earlier versions are kept in");
+  tell("savedUserFiles",
+       "ran while untracked or ignored files of yours changed; their earlier versions are kept in");
 }
 
 void show_completion(Page& page, const Json& completion) {
@@ -101,6 +102,10 @@ void show_completion(Page& page, const Json& completion) {
     page.line("Yours, and still uncommitted: " + list_of(left), Colour::Yellow);
   if (const auto& changed = member(completion, "changedSinceReview"); !changed.empty())
     page.line("Different from what was reviewed: " + list_of(changed), Colour::Yellow);
+  if (const auto& commits = member(completion, "unreviewedCommits"); !commits.empty())
+    page.line("Commits that no review listed: " + list_of(commits), Colour::Yellow);
+  if (const auto& hooked = member(completion, "changedByHooks"); !hooked.empty())
+    page.line("Changed by the commit hooks: " + list_of(hooked));
   show_checks(page, member(member(completion, "landing"), "checks"));
   show_kept(page, id, completion);
 }

@@ -300,7 +300,7 @@ class Transition {
   }
 
   std::string_view reopen() {
-    task_.proposed_subject.clear();
+    if (task_.state != Canceled) task_.proposed_subject.clear();  // it has been used
     task_.includes_preexisting = false;
     task_.approved_commit = task_.landed_commit = {};
     if (!task_.has_workspace) task_.base_commit = {};

@@ -3,6 +3,7 @@
 #include "approval_guards.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/reports.hpp"
+#include "control_room/sys/text.hpp"
 #include "format2.hpp"
 #include "git_session.hpp"
 #include "stored_paths.hpp"
@@ -23,6 +24,8 @@ Json serialize(const Approval& approval) {
               {"takenOut", write_paths(approval.taken_out)},
               {"leftUncommitted", write_paths(approval.left_uncommitted)},
               {"changedSinceReview", write_paths(approval.changed_since_review)},
+              {"unreviewedCommits", approval.unreviewed_commits},
+              {"stash", approval.stash.hex},
               {"candidate", approval.candidate.hex},
               {"candidateBase", approval.candidate_base.hex},
               {"checks", approval.checks}};
@@ -32,7 +35,8 @@ Json serialize(const Approval& approval) {
     stored["hooked"] = {{"commit", hooked->commit.hex},
                         {"parent", hooked->parent.hex},
                         {"inWorkspace", hooked->in_workspace},
-                        {"isSigned", hooked->is_signed}};
+                        {"isSigned", hooked->is_signed},
+                        {"isInDoubt", hooked->is_in_doubt}};
   }
   return stored;
 }
@@ -45,6 +49,8 @@ Approval deserialize_approval(const Json& stored) {
                     .taken_out = read_paths(stored.at("takenOut")),
                     .left_uncommitted = read_paths(stored.at("leftUncommitted")),
                     .changed_since_review = read_paths(stored.at("changedSinceReview")),
+                    .unreviewed_commits = stored.at("unreviewedCommits").get<std::vector<std::string>>(),
+                    .stash = id_at(stored, "stash"),
                     .candidate = id_at(stored, "candidate"),
                     .candidate_base = id_at(stored, "candidateBase")};
   stored.at("selection").get_to(approval.selection.paths);
@@ -56,7 +62,7 @@ Approval deserialize_approval(const Json& stored) {
     approval.revision = read_revision(revision);
   if (const auto& hooked = member(stored, "hooked"); !hooked.is_null()) {
     approval.hooked = {id_at(hooked, "commit"), id_at(hooked, "parent"), hooked.at("inWorkspace").get<bool>(),
-                       hooked.at("isSigned").get<bool>()};
+                       hooked.at("isSigned").get<bool>(), hooked.at("isInDoubt").get<bool>()};
   }
   return approval;
 }
@@ -64,6 +70,31 @@ Approval deserialize_approval(const Json& stored) {
 std::vector<std::string> first_few(std::vector<std::string> paths) {
   paths.resize(std::min(paths.size(), most_listed_paths));
   return paths;
+}
+
+// A `resolve` that was asked for first counts, although it has not been carried out yet.
+void expect_resolves(Project& project, const Task& task, WorkspaceRecord& record) {
+  for (const auto& [duty, event] : task.duties()) {
+    if (duty != Duty::Resolve) continue;
+    if (const auto path =
+            find_conflict(record, field_text(project.store().events().load(event).payload, "path")))
+      record.conflicts.erase(*path);
+  }
+}
+
+// A tree says nothing of the commits that lead to it, and one of them may hold what a later one removes.
+void note_unreviewed_commits(Project& project, git::Repository& repository, const Task& task,
+                             const Event& request, const OwnChange& change, Approval& approval) {
+  if (change.commits.empty() || change.folds_commits) return;
+  const auto reviewed = find_revision(project, repository, task.id, task.reviewed_revision);
+  if (!reviewed && !request.payload.contains("channel")) return;
+  for (const auto& commit : change.commits) {
+    if (!reviewed || !git::contains(repository, reviewed->head, commit.id))
+      approval.unreviewed_commits.push_back(sys::printable(commit.subject));
+  }
+  approval.unreviewed_commits = first_few(std::move(approval.unreviewed_commits));
+  if (request.payload.contains("tree"))
+    approval.folds_commits = !std::exchange(approval.unreviewed_commits, {}).empty();
 }
 
 }  // namespace
@@ -103,12 +134,15 @@ Approval read_approval(Project& project, git::Repository& repository, const Task
     require_steady_workspace(project, task);
     auto change = read_own_change(project, repository, task, approval.selection);
     require_as_shown(project, repository, task, request, change);
+    expect_resolves(project, task, change.record);
     approval.changed_since_review =
         first_few(require_fit_to_approve(project, repository, task, request, change));
     hold_revision(project, repository, task, change.revision);
     approval.revision = change.revision;
     approval.on_base = git::find_head_branch(change.checkout) == project.base();
+    approval.stash = git::find_ref(repository, "refs/stash");
     approval.folds_commits = change.folds_commits;
+    note_unreviewed_commits(project, repository, task, request, change, approval);
     approval.altered_user_files = !change.snapshot.altered.empty();
     approval.taken_out = change.taken_out;
     auto& left = change.snapshot.left_out;
@@ -118,6 +152,27 @@ Approval read_approval(Project& project, git::Repository& repository, const Task
     approval.refusal = Error::from(failure);
   }
   return approval;
+}
+
+std::optional<Approval> read_approval_if_still(Project& project, const Task& task, const Event& request) {
+  const bool will_get_worktree =
+      task.duty != Duty::None && task.duty != Duty::Land && project.has_lost_worktree(task);
+  if (task.interrupted || will_get_worktree) return std::nullopt;
+  git::Repository repository(project.primary(), git::ForAdding{});
+  auto approval = read_approval(project, repository, task, request);
+  if (task.duty == Duty::None) return approval;
+  const auto now = project.store().require_task(task.id);
+  return now.interrupted || now.duties() != task.duties() || now.base_commit != task.base_commit
+             ? std::nullopt
+             : std::optional(std::move(approval));
+}
+
+void complete_approval(Project& project, const Task& task) {
+  const auto waiting = find_approval(project, task.id);
+  if (!waiting || waiting->event != task.approval_event() || waiting->revision || waiting->refusal) return;
+  if (auto approval =
+          read_approval_if_still(project, task, project.store().events().load(waiting->event).event()))
+    update_approval(project, task.id, *approval);
 }
 
 bool repeats_approval(Project& project, const Task& task, const Event& request) {

@@ -15,12 +15,13 @@ struct HookedCommit {
   ObjectId parent;
   bool in_workspace = false;  // so the files there have whatever the hooks made of them
   bool is_signed = false;     // if the user signs
+  bool is_in_doubt = false;   // they changed files in the workspace, and so may someone else have
 };
 
 struct Approval {
   std::int64_t event = 0;
   std::optional<Error> refusal;      // why it must return
-  std::optional<Revision> revision;  // nothing while an earlier request may still move the files
+  std::optional<Revision> revision;  // nothing until the workspace could be read
   Selection selection;
   bool on_base = false;  // the workspace had the base checked out
   bool folds_commits = false;
@@ -28,6 +29,8 @@ struct Approval {
   std::vector<std::string> taken_out;  // see OwnChange
   std::vector<std::string> left_uncommitted;
   std::vector<std::string> changed_since_review;
+  std::vector<std::string> unreviewed_commits;  // their subjects
+  ObjectId stash;                               // the latest, at that moment
 
   std::optional<HookedCommit> hooked;
   ObjectId candidate;  // the commit that would land, while it is checked
@@ -46,6 +49,10 @@ bool is_current(Project& project, TaskId task, std::int64_t event);
 
 // Reads the workspace, and holds its revision. Any reason to return becomes its `refusal`.
 Approval read_approval(Project& project, git::Repository& repository, const Task& task, const Event& request);
+// The same without the Git lock. Nothing while a Git step is changing the workspace.
+std::optional<Approval> read_approval_if_still(Project& project, const Task& task, const Event& request);
+// For an approval that had to wait for such a step. Call it with the task's landing lease.
+void complete_approval(Project& project, const Task& task);
 // Whether the approval that waits is for the same files as `request`, with the same options.
 bool repeats_approval(Project& project, const Task& task, const Event& request);
 // Whether it is too late to withdraw the approval that waits. Exact inside a write transaction.

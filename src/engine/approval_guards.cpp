@@ -82,17 +82,19 @@ void require_no_commits_passed_over(Project& project, git::Repository& repositor
 
 // A workspace that has been wiped looks like a task that needed no change.
 void require_work_not_gone(Project& project, git::Repository& repository, const Task& task,
-                           const OwnChange& change, const std::optional<Revision>& reviewed) {
+                           const OwnChange& change) {
   if (!change.changes.empty() || !change.commits.empty()) return;
-  if (reviewed && reviewed->number == task.latest_revision && is_empty(repository, *reviewed)) return;
+  auto earlier = find_revision(project, repository, task.id, task.latest_revision);
+  for (; earlier && is_empty(repository, *earlier);
+       earlier = find_revision(project, repository, task.id, earlier->number - 1)) {
+    if (earlier->number == task.reviewed_revision) return;
+  }
   const auto confirm = fmt::format(
       "If it should finish with no change, run `control-room review {}`, then approve.", task.id.text());
-  for (const auto& earlier : {find_revision(project, repository, task.id, task.latest_revision), reviewed}) {
-    if (!earlier || list_changed_between(repository, *earlier, change.revision).empty()) continue;
-    // Taking the base's side is one way to settle a conflict.
-    if (change.record.has_had_markers &&
-        !carry_onto(repository, *earlier, change.revision.parent).conflicts.empty())
-      continue;
+  // The base may have the change by now; and taking the base's side is one way to settle a conflict.
+  if (earlier && !list_changed_between(repository, *earlier, change.revision).empty() &&
+      (!change.record.has_had_markers ||
+       carry_onto(repository, *earlier, change.revision.parent).conflicts.empty())) {
     throw Error(
         "WORK_MISSING",
         fmt::format("{} has no change now, but its revision {} had one.", task.id.text(), earlier->number),
@@ -102,6 +104,23 @@ void require_work_not_gone(Project& project, git::Repository& repository, const 
   if (change.record.was_lost)
     throw Error("WORK_MISSING", task.id.text() + "'s worktree was deleted, and the new one has no change.",
                 "Do the work again. " + confirm);
+}
+
+// A file that the approval names is no surprise, and nor is one that only its --include brings in.
+std::vector<std::string> list_unseen(Project& project, git::Repository& repository, const Task& task,
+                                     const Event& approval, const std::optional<Revision>& reviewed,
+                                     std::vector<std::string> changed) {
+  const auto selection = selection_for(project, task, approval);
+  if (reviewed && approval.payload.contains("include"))
+    changed = list_changed_between(
+        repository, *reviewed,
+        read_own_change(project, repository, task, load_selection(project, task)).revision);
+  const auto included = card_list(approval.payload, "include");
+  std::erase_if(changed, [&](const std::string& path) {
+    return selection.choice_for(path) == Choice::Exclude ||
+           std::find(included.begin(), included.end(), sys::printable(path)) != included.end();
+  });
+  return changed;
 }
 
 // Where the user has not been watching the files, only what was presented may land.
@@ -160,19 +179,12 @@ std::vector<std::string> require_fit_to_approve(Project& project, git::Repositor
   auto changed =
       reviewed ? list_changed_between(repository, *reviewed, change.revision) : std::vector<std::string>();
   const bool names_tree = approval.payload.contains("tree");
-  if (!names_tree) require_work_not_gone(project, repository, task, change, reviewed);
+  if (!names_tree) require_work_not_gone(project, repository, task, change);
   const auto state = task.state == TaskState::Approved ? task.prior_state : task.state;
   const bool is_remote_review = approval.payload.contains("channel") && state == TaskState::Review;
   if (is_remote_review || (!task.agent.empty() && !names_tree)) {
-    // A file that the user has named is no surprise.
-    Selection named;
-    named.add(approval.payload);
-    const auto selection = selection_for(project, task, approval);
-    auto unseen = changed;
-    std::erase_if(unseen, [&](const std::string& path) {
-      return named.choice_for(path) != Choice::None || selection.choice_for(path) == Choice::Exclude;
-    });
-    require_as_reviewed(project, repository, task, change, reviewed.has_value(), unseen);
+    require_as_reviewed(project, repository, task, change, reviewed.has_value(),
+                        list_unseen(project, repository, task, approval, reviewed, changed));
   }
   require_commits_allowed(project, task, change);
   return changed;

@@ -27,19 +27,27 @@ class Planner {
   CatchUp plan() {
     std::vector<git::Change> as_found;
     std::vector<git::Change> edits;
-    for (const auto& [path, found] : read_doubtful_files()) {
+    std::vector<std::string> brought_back;
+    const auto files = read_doubtful_files();
+    const bool was_cleared = is_cleared(files);
+    for (const auto& [path, found] : files) {
       as_found.push_back({path, {}, found});
       const auto is_in = [&, &path = path, &found = found](const ObjectId& tree) {
         return at(tree, path) == found;
       };
-      if (!is_in(revision_.tree) && !is_in(hooked_) && !is_in(target_) && !is_in(approved_head_))
+      if (is_in(revision_.tree) || is_in(hooked_) || is_in(target_)) continue;
+      if (was_cleared && is_in(approved_head_)) {
+        brought_back.push_back(path);
+      } else {
         edits.push_back({path, {}, found});
+      }
     }
     CatchUp plan{{.checkout = checkout_,
                   .files_from = git::apply_changes(repository_, revision_.tree, std::move(as_found)),
                   .files_to = target_,
                   .index_to = target_,
                   .index_from = staged()}};
+    plan.brought_back = std::move(brought_back);
     plan.files_match_index = edits.empty() && approval_.taken_out.empty();
     if (!edits.empty()) keep_edits(std::move(edits), plan);
     return plan;
@@ -48,6 +56,16 @@ class Planner {
  private:
   git::Entry at(const ObjectId& tree, const std::string& path) {
     return git::file_at(repository_, tree, path);
+  }
+
+  // After a stash or a hard reset the approved files are simply gone, which is no edit to them.
+  bool is_cleared(const git::Entries& files) {
+    if (files.empty()) return false;
+    const auto approved = git::diff_trees(repository_, approved_head_, revision_.tree);
+    return git::find_ref(repository_, "refs/stash") != approval_.stash ||
+           std::all_of(approved.begin(), approved.end(), [&](const git::Change& change) {
+             return files.contains(change.path) && files.at(change.path) == change.before;
+           });
   }
 
   // What is on disk, wherever it may not be as approved.
@@ -112,7 +130,10 @@ CatchUp plan_catch_up(git::Repository& repository, const git::Checkout& checkout
   return Planner(repository, checkout, approval, target).plan();
 }
 
-void warn_of_files_left_behind(Job& job, const CatchUp& plan) {
+void warn_of_surprises(Job& job, const CatchUp& plan) {
+  if (!plan.brought_back.empty())
+    job.warn("these had been stashed or reset after the approval, and now have the version that landed: " +
+             sys::abbreviate_list(plan.brought_back) + ".");
   if (plan.left_behind.empty()) return;
   job.warn(
       "these were edited after the approval, where the base changed them too, so they are left as they are "
@@ -150,7 +171,7 @@ void catch_up(Job& job, const git::Checkout& checkout, const Approval& approval)
   } else {
     git::perform_move(repository, move);
   }
-  warn_of_files_left_behind(job, plan);
+  warn_of_surprises(job, plan);
   if (has_later_commits)
     job.warn(
         "what was committed there after the approval is still in the files, uncommitted; the commits are "

@@ -64,11 +64,11 @@ CheckCheckout::CheckCheckout(Project& project, const CheckOrder& order, Company 
   state_ = load_state(project, number_);
 }
 
-// A check may have switched to a branch, which must not stay checked out here.
+// A check or a hook may have been on a branch, which must not stay checked out here.
 CheckCheckout::~CheckCheckout() {
   try {
-    if (has_been_used_ && git::find_head_branch(checkout_))
-      git::set_detached_head(checkout_, git::head_commit(repository(), checkout_));
+    if (!commit_.empty() && git::find_head_branch(checkout_))
+      git::set_detached_head(repository(), checkout_, commit_);
   } catch (const std::exception& failure) {
     sys::diagnose("checks", failure.what());
   }
@@ -115,12 +115,17 @@ bool CheckCheckout::has_had_company() const {
 
 std::string CheckCheckout::prepare(const CheckOrder& order) {
   const auto folder = folder_of(project_, number_);
-  const auto found = git::find_detached_checkout(project_.primary(), folder);
-  auto before = std::exchange(state_, {});
-  if (!found) before = {};
-  state_ = {
-      .task = order.task.number, .tree = git::tree_of(repository(), order.commit), .copies = before.copies};
   const auto settings = project_.store().load_settings();
+  const auto command = settings.contains("setup") ? settings.at("setup") : "";
+  // What another set-up command installed must not help a check to pass.
+  const auto found =
+      state_.setup == command ? git::find_detached_checkout(project_.primary(), folder) : std::nullopt;
+  if (!found) git::remove_detached_checkout(project_.primary(), folder);
+  const auto before = found ? state_ : State();
+  state_ = {.task = order.task.number,
+            .tree = git::tree_of(repository(), order.commit),
+            .setup = command,
+            .copies = before.copies};
   const bool was_set_up = is_set_up(settings, before);
   // Until it is ready, a kill must leave it to be set up again.
   save_state();
@@ -133,17 +138,18 @@ std::string CheckCheckout::prepare(const CheckOrder& order) {
     checkout_ = git::add_detached_checkout(repository(), folder, order.commit);
     git::reset_detached_checkout(repository(), checkout_, order.commit);
   }
+  commit_ = order.commit;
   prepared_tree_ = state_.tree;
   refresh_copies();
 
   const auto is_there = [&](const std::string& path) { return sys::is_present(checkout_.folder / path); };
   std::string failure;
   if (was_set_up && std::all_of(before.products.begin(), before.products.end(), is_there)) {
-    state_.setup = before.setup;
+    state_.is_set_up = true;
     state_.products = before.products;
-    if (before.tree == state_.tree && found) state_.runs = before.runs;
+    if (before.tree == state_.tree) state_.runs = before.runs;
   } else if (settings.contains("setup")) {
-    failure = set_up(order, settings.at("setup"));
+    failure = set_up(order);
   }
   save_state();
   return failure;
@@ -151,7 +157,7 @@ std::string CheckCheckout::prepare(const CheckOrder& order) {
 
 bool CheckCheckout::is_set_up(const Settings& settings, const State& before) {
   if (!settings.contains("setup")) return true;
-  return before.setup == settings.at("setup") && git::has_object(repository(), before.tree) &&
+  return before.is_set_up && git::has_object(repository(), before.tree) &&
          !changes_setup_inputs(settings, git::diff_trees(repository(), before.tree, state_.tree));
 }
 
@@ -176,7 +182,7 @@ void CheckCheckout::refresh_copies() {
   }
 }
 
-std::string CheckCheckout::set_up(const CheckOrder& order, const std::string& command) {
+std::string CheckCheckout::set_up(const CheckOrder& order) {
   auto failure = run_setup(project_, checkout_.folder, child_guard(), order.progress, order.is_wanted);
   if (!failure.empty()) return failure;
   bool wrote_new_files = false;
@@ -188,7 +194,7 @@ std::string CheckCheckout::set_up(const CheckOrder& order, const std::string& co
                        }});
   prepared_tree_ = git::apply_changes(repository(), state_.tree, scan.changes);
   // The next run removes whatever is not ignored, so a set-up that writes such files runs every time.
-  if (!wrote_new_files && scan.changes.empty() && scan.nested_repositories.empty()) state_.setup = command;
+  state_.is_set_up = !wrote_new_files && scan.changes.empty() && scan.nested_repositories.empty();
   state_.products = {scan.ignored.begin(), scan.ignored.end()};
   // Staged, it is safe from `git gc` for as long as the checks need it.
   git::stage_changes(repository(), checkout_, scan.changes);
@@ -198,6 +204,14 @@ std::string CheckCheckout::set_up(const CheckOrder& order, const std::string& co
 void CheckCheckout::undo_rewrites() {
   if (std::exchange(has_been_used_, true))
     git::restore_tracked_files(repository(), checkout_, prepared_tree_);
+}
+
+bool CheckCheckout::has_rewrites() {
+  return !commit_.empty() &&
+         repository()
+                 .try_git(checkout_, {{"diff", "--quiet", "--no-ext-diff",
+                                       git::stored_tree(repository(), prepared_tree_).hex, "--"}})
+                 .status == 1;
 }
 
 void CheckCheckout::note_run(const std::string& key) {
@@ -211,6 +225,7 @@ CheckCheckout::State CheckCheckout::load_state(Project& project, std::int64_t nu
   return {stored.at("task").get<std::int64_t>(),
           id_at(stored, "tree"),
           text_at(stored, "setup"),
+          stored.at("isSetUp").get<bool>(),
           read_path_set(stored.at("products")),
           read_path_set(stored.at("copies")),
           stored.at("runs").get<std::set<std::string>>()};
@@ -221,6 +236,7 @@ void CheckCheckout::save_state() const {
                                  {{"task", state_.task},
                                   {"tree", state_.tree.hex},
                                   {"setup", state_.setup},
+                                  {"isSetUp", state_.is_set_up},
                                   {"products", write_paths(state_.products)},
                                   {"copies", write_paths(state_.copies)},
                                   {"runs", state_.runs}},

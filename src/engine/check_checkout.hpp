@@ -27,6 +27,7 @@ class CheckCheckout {
   std::string prepare(const CheckOrder& order);
   // Call before each program that must see the commit, and not what the last one made of it.
   void undo_rewrites();
+  bool has_rewrites();
 
   // Which checks have run here on this tree, and so have left their output here.
   [[nodiscard]] bool has_run(const std::string& key) const { return state_.runs.contains(key); }
@@ -42,7 +43,8 @@ class CheckCheckout {
   struct State {
     std::int64_t task = 0;
     ObjectId tree;
-    std::string setup;               // the command that has run here, and that need not run again
+    std::string setup;               // the command that last ran here
+    bool is_set_up = false;          // it need not run again
     std::set<std::string> products;  // the ignored files and folders that it left
     std::set<std::string> copies;
     std::set<std::string> runs;
@@ -53,7 +55,7 @@ class CheckCheckout {
   void take(const CheckOrder& order, Company company);
   bool is_set_up(const Settings& settings, const State& before);
   void refresh_copies();
-  std::string set_up(const CheckOrder& order, const std::string& command);
+  std::string set_up(const CheckOrder& order);
 
   Project& project_;
   std::int64_t number_ = 0;
@@ -63,6 +65,7 @@ class CheckCheckout {
   std::optional<git::Repository> repository_;
   git::Checkout checkout_;
   State state_;
+  ObjectId commit_;
   ObjectId prepared_tree_;
   bool has_been_used_ = false;
 };

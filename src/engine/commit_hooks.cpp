@@ -4,6 +4,7 @@
 
 #include "check_checkout.hpp"
 #include "control_room/engine/saved_work.hpp"
+#include "control_room/engine/setup_advice.hpp"
 #include "control_room/git/detached_checkout.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/text.hpp"
@@ -16,6 +17,18 @@ namespace {
 
 std::string reason_for(const Approval& approval) {
   return "control-room hooks " + std::to_string(approval.event);
+}
+
+// What the hooks last refused in a check checkout. They may need something that only the workspace has, so
+// the same approval again runs them there.
+constexpr const char* refused_kind = "refused-by-hooks";
+
+Json describe_commit(const Approval& approval, const HookOrder& order) {
+  return approval.revision.value().tree.hex + " " + order.subject;
+}
+
+bool was_refused(Project& project, TaskId task, const Approval& approval, const HookOrder& order) {
+  return project.store().load_document(task, refused_kind) == describe_commit(approval, order);
 }
 
 bool is_made_for(git::Repository& repository, const Branch& branch, const std::string& reason) {
@@ -41,22 +54,61 @@ std::optional<OwnChange> find_if_unchanged(Job& job, const Approval& approval) {
 }
 
 // A hook that runs `git add --all` must not commit what was left out.
+void require_nothing_swept_in(const std::vector<git::Change>& made_by_hooks,
+                              const std::function<bool(const git::Change&)>& was_left_out) {
+  std::vector<std::string> swept;
+  for (const auto& change : made_by_hooks) {
+    if (was_left_out(change)) swept.push_back(change.path);
+  }
+  if (swept.empty()) return;
+  throw Error("HOOK_ADDED_FILES",
+              "A hook added files that are not this task's: " + sys::abbreviate_list(swept) + ".",
+              "Stash, ignore or commit them, or name them to --include; then approve again.");
+}
+
 void require_nothing_swept_in(git::Repository& repository, const OwnChange& before, const ObjectId& commit) {
   std::set<std::string> others(before.taken_out.begin(), before.taken_out.end());
   for (const auto& list : {git::paths_of(before.snapshot.scan.changes), before.snapshot.left_out})
     others.insert(list.begin(), list.end());
   for (const auto& change : before.changes) others.erase(change.path);
   const UserFiles user_files(repository.primary(), before.record);
+  require_nothing_swept_in(
+      list_made_by_hooks(repository, before.revision, commit), [&](const git::Change& change) {
+        return is_listed(others, change.path) ||
+               (!change.before.exists() &&
+                (before.record.copies.contains(change.path) || user_files.find(change.path) != nullptr));
+      });
+}
 
-  std::vector<std::string> swept;
-  for (auto& change : git::diff_trees(repository, before.revision.tree, git::tree_of(repository, commit))) {
-    if (others.contains(change.path) || (!change.before.exists() && user_files.find(change.path) != nullptr))
-      swept.push_back(std::move(change.path));
-  }
-  if (swept.empty()) return;
-  throw Error("HOOK_ADDED_FILES",
-              "A hook added files that are not this task's: " + sys::abbreviate_list(swept) + ".",
-              "Stash, ignore or commit them, or name them to --include; then approve again.");
+// Those that are no part of the approved change.
+std::vector<std::string> list_added_by_hooks(git::Repository& repository, const Revision& revision,
+                                             const ObjectId& commit) {
+  auto changes = list_made_by_hooks(repository, revision, commit);
+  const auto parent = git::tree_of(repository, revision.parent);
+  std::erase_if(changes, [&](const git::Change& change) {
+    return change.before != git::file_at(repository, parent, change.path);
+  });
+  return git::paths_of(changes);
+}
+
+ObjectId commit_in(CheckCheckout& place, const CheckOrder& checkout_order, const Approval& approval,
+                   const git::CommitLimits& limits, const HookOrder& order) {
+  auto& repository = place.repository();
+  const auto& revision = approval.revision.value();
+  if (const auto failure = place.prepare(checkout_order); !failure.empty())
+    throw Error("COMMIT_FAILED", failure, "Put that right, then approve again.");
+  const auto listed = git::list_mentioned(git::read_status(repository, place.checkout()));
+  const std::set<std::string> prepared(listed.begin(), listed.end());
+  git::set_temporary_branch(repository, place.checkout(), worker_branch(checkout_order.task), order.parent);
+  if (checkout_order.progress) checkout_order.progress("Running the commit hooks\n");
+  git::Committer(repository, place.checkout(), limits)
+      .commit_with_hooks(revision.tree, order.subject, reason_for(approval), order.signing);
+  ObjectId commit{std::string(sys::trim(repository.git(place.checkout(), {{"rev-parse", "HEAD"}})))};
+  require_nothing_swept_in(list_made_by_hooks(repository, revision, commit),
+                           [&](const git::Change& change) { return is_listed(prepared, change.path); });
+  git::add_fixed_ref(repository, saved_ref(checkout_order.task, "approved", commit), commit);
+  repository.flush();
+  return commit;
 }
 
 ObjectId commit_on_worker_branch(Job& job, const OwnChange& change, const Committing& step,
@@ -80,6 +132,11 @@ ObjectId commit_on_worker_branch(Job& job, const OwnChange& change, const Commit
 
 }  // namespace
 
+std::vector<git::Change> list_made_by_hooks(git::Repository& repository, const Revision& revision,
+                                            const ObjectId& commit) {
+  return git::diff_trees(repository, revision.tree, git::tree_of(repository, commit));
+}
+
 git::CommitLimits limits_for(Project& project, TaskId task, std::int64_t approval) {
   return {time_setting(project.store().load_settings(), "timeout"),
           [&project, task, approval] { return is_current(project, task, approval); }};
@@ -87,8 +144,12 @@ git::CommitLimits limits_for(Project& project, TaskId task, std::int64_t approva
 
 std::optional<HookedCommit> commit_in_workspace(Job& job, const Approval& approval, git::Committer& committer,
                                                 const HookOrder& order) {
+  const bool has_setup = job.project.store().load_settings().contains("setup");
+  if (has_setup && !was_refused(job.project, job.task.id, approval, order)) return std::nullopt;
   const auto change = find_if_unchanged(job, approval);
   if (!change) return std::nullopt;
+  if (job.settlement.progress)
+    job.settlement.progress("Running the commit hooks in " + change->checkout.folder.string() + "\n");
   // Work on the base is committed on the worker branch too, so that a refused commit never shows on the base.
   const Committing step{job.branch_tip(), order.parent,
                         git::find_head_branch(change->checkout) == job.project.base(), reason_for(approval)};
@@ -102,7 +163,12 @@ std::optional<HookedCommit> commit_in_workspace(Job& job, const Approval& approv
     throw;
   }
   end_committing(job, step);
-  return HookedCommit{commit, order.parent, true, order.signing == git::Signing::AsConfigured};
+  // Without the set-up that the project is known to need, a formatter could not run anywhere else.
+  const auto& revision = change->revision;
+  const bool is_in_doubt = git::tree_of(job.repository, commit) != revision.tree &&
+                           (!list_added_by_hooks(job.repository, revision, commit).empty() ||
+                            (!has_setup && advise_setup(job.project).empty()));
+  return HookedCommit{commit, order.parent, true, order.signing == git::Signing::AsConfigured, is_in_doubt};
 }
 
 void end_committing(Job& job, const Committing& step) {
@@ -128,28 +194,39 @@ void end_committing(Job& job, const Committing& step) {
   job.save();
 }
 
-HookedCommit commit_in_check_checkout(Project& project, TaskId task, const Approval& approval,
-                                      const HookOrder& order, const Progress& progress) {
+std::optional<HookedCommit> commit_in_check_checkout(Project& project, TaskId task, const Approval& approval,
+                                                     const HookOrder& order, const Progress& progress) {
   const auto limits = limits_for(project, task, approval.event);
   const auto& revision = approval.revision.value();
   const CheckOrder checkout_order{task, revision.commit, progress, limits.is_wanted};
   CheckCheckout place(project, checkout_order, Company::Allowed);
+  auto& repository = place.repository();
+  auto first = approval.hooked;
+  if (first) first->is_in_doubt = false;
   try {
-    if (const auto failure = place.prepare(checkout_order); !failure.empty())
-      throw Error("COMMIT_FAILED", failure, "");
-    git::set_detached_head(place.checkout(), order.parent);
-    git::Committer(place.repository(), place.checkout(), limits)
-        .commit_with_hooks(revision.tree, order.subject, reason_for(approval), order.signing);
+    const auto commit = commit_in(place, checkout_order, approval, limits, order);
+    if (first && git::tree_of(repository, first->commit) == git::tree_of(repository, commit)) return *first;
+    return HookedCommit{commit, order.parent, first.has_value(), order.signing == git::Signing::AsConfigured};
   } catch (const Error& failure) {
-    throw Error(failure.code(), failure.what(),
-                "The workspace had changed since the approval, so the hooks ran in a clean checkout. Approve "
-                "again to run them in the workspace.");
+    if (!limits.is_wanted()) throw;
+    if (!first) {
+      const bool is_first_refusal = !was_refused(project, task, approval, order);
+      project.store().save_document(task, refused_kind, describe_commit(approval, order));
+      // A hook that mends files and then fails means the user to have them.
+      if (is_first_refusal && place.has_rewrites()) return std::nullopt;
+      throw Error(failure.code(), failure.what(),
+                  failure.hint() +
+                      " The hooks ran in a clean checkout; if they need the workspace, the same approval "
+                      "again runs them there.");
+    }
+    // They need something that only the workspace has.
+    const auto added = list_added_by_hooks(repository, revision, first->commit);
+    if (added.empty()) return *first;
+    throw Error("HOOK_ADDED_FILES",
+                "A hook added files that were not approved: " + sys::abbreviate_list(added) + ".",
+                "They are now part of the task's change. Look at `control-room diff " + task.text() +
+                    "`, then approve again.");
   }
-  const ObjectId commit{
-      std::string(sys::trim(place.repository().git(place.checkout(), {{"rev-parse", "HEAD"}})))};
-  git::add_fixed_ref(place.repository(), saved_ref(task, "approved", commit), commit);
-  place.repository().flush();
-  return {commit, order.parent, false, order.signing == git::Signing::AsConfigured};
 }
 
 }  // namespace control_room::engine

@@ -1,8 +1,12 @@
 // Running the user's commit hooks on an approved revision.
 //
-// They run in the workspace, where their tools are installed, on the revision's own parent. The commit is
-// then carried to the base, as a rebase would carry it. If the workspace has changed since the approval, a
-// hook could add those edits to the commit, so the hooks run in a check checkout instead.
+// They run on the revision's own parent, and the commit is then carried to the base, as a rebase would carry
+// it.
+//
+// A hook can commit, rewrite or revert whatever is on disk, so a check checkout is the safe place for it. But
+// only a project's `setup` puts the hooks' tools there. Without one they run in the workspace, as `git
+// commit` would; and if they change the commit, they run in a check checkout as well, to tell their work from
+// a later edit.
 #pragma once
 
 #include "approval.hpp"
@@ -17,16 +21,19 @@ struct HookOrder {
   git::Signing signing = git::Signing::AsConfigured;
 };
 
+std::vector<git::Change> list_made_by_hooks(git::Repository& repository, const Revision& revision,
+                                            const ObjectId& commit);
 git::CommitLimits limits_for(Project& project, TaskId task, std::int64_t approval);
 
-// Nothing if the workspace no longer holds the approved files. Only the hooks change anything there.
+// Nothing if they should run in a check checkout, or the workspace no longer holds the approved files.
+// Only the hooks change anything there.
 std::optional<HookedCommit> commit_in_workspace(Job& job, const Approval& approval, git::Committer& committer,
                                                 const HookOrder& order);
 // Gives the worker branch back, after that or after a crash.
 void end_committing(Job& job, const Committing& step);
 
-// Runs outside the Git lock.
-HookedCommit commit_in_check_checkout(Project& project, TaskId task, const Approval& approval,
-                                      const HookOrder& order, const Progress& progress);
+// Runs outside the Git lock. Nothing if they should run in the workspace after all.
+std::optional<HookedCommit> commit_in_check_checkout(Project& project, TaskId task, const Approval& approval,
+                                                     const HookOrder& order, const Progress& progress);
 
 }  // namespace control_room::engine

@@ -16,11 +16,9 @@ bool is_listed(std::string_view word, std::string_view words) {
 
 bool looks_generated(const std::string& path) {
   constexpr std::string_view names =
-      " node_modules __pycache__ .venv venv .tox .mypy_cache .pytest_cache .ruff_cache .cache .gradle .idea "
-      ".next "
-      ".nuxt .svelte-kit .turbo .eslintcache .coverage .DS_Store .control-room _build build dist out target "
-      "obj "
-      "coverage htmlcov vendor Pods ";
+      " node_modules __pycache__ .venv venv .tox .mypy_cache .pytest_cache .ruff_cache .cache .gradle "
+      " .idea .husky .next .nuxt .svelte-kit .turbo .eslintcache .coverage .DS_Store .control-room "
+      " _build build dist out target obj coverage htmlcov vendor Pods ";
   const auto parts = sys::split(path, '/');
   return std::any_of(parts.begin(), parts.end(), [&](std::string_view part) {
     return is_listed(part, names) ||

@@ -179,21 +179,17 @@ bool furnish(Job& job, const git::Checkout& worktree) {
 
 void set_up_again(Job& job) {
   const auto worktree = require_workspace(job.project, job.task);
+  const auto rewritable = std::exchange(job.record.setup_may_rewrite, {});
   const auto snapshot = take_snapshot(job.repository, worktree, job.record);
-  auto& rewritable = job.record.setup_may_rewrite;
   if (!job.setup_result) {
-    rewritable = list_rewritable(job, snapshot, worktree);
+    job.record.setup_may_rewrite = list_rewritable(job, snapshot, worktree);
     return pause_for_setup(job);
   }
   note_setup_failure(job, *job.setup_result);
   for (const auto& change : snapshot.own) {
-    auto names = git::folders_above(change.path);
-    names.push_back(change.path);
-    if (std::any_of(names.begin(), names.end(),
-                    [&](const std::string& name) { return rewritable.contains(name); }))
+    if (is_listed(rewritable, change.path))
       job.record.foreign_changes[change.path] = {change.before, change.after, Author::Setup};
   }
-  rewritable.clear();
   // One that failed, perhaps on a conflict in a lock file, runs again at the next sync.
   job.record.needs_setup = !job.setup_result->empty();
   job.conclude(outcome::set_up, {{"passed", job.setup_result->empty()}});

@@ -99,6 +99,8 @@ class Landing {
     const auto merged = carry_onto(repository_, work, base_tip);
     const bool needs_commit = merged.conflicts.empty() && merged.tree != tree_of(parent);
 
+    if (approval_.hooked && approval_.hooked->is_in_doubt)
+      return pause_for(HookOrder{approval_.hooked->parent, require_subject(), git::Signing::Off});
     if (needs_commit && !approval_.hooked && committer_.value().has_hooks()) {
       const auto own_parent = keeps_commits ? work.head : work.parent;
       return run_hooks({own_parent, require_subject(),
@@ -225,7 +227,7 @@ class Landing {
     plan.move.ref = update;
     plan.move.reason = reason;
     if (!git::try_move(repository_, plan.move)) return false;
-    warn_of_files_left_behind(job_, plan);
+    warn_of_surprises(job_, plan);
     return true;
   }
 

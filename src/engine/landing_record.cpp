@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "commit_hooks.hpp"
 #include "control_room/domain/rules.hpp"
 #include "control_room/engine/change_requests.hpp"
 #include "control_room/engine/documents.hpp"
@@ -73,6 +74,12 @@ void record_landing(Job& job, const Approval& approval, const ObjectId& base_bef
     result["savedCommits"] = job.keep("commits", revision.head);
   if (!approval.changed_since_review.empty())
     result["changedSinceReview"] = describe_paths(approval.changed_since_review);
+
+  if (!approval.unreviewed_commits.empty() && !result.contains("savedCommits"))
+    result["unreviewedCommits"] = approval.unreviewed_commits;
+  if (approval.hooked && git::tree_of(repository, approval.hooked->commit) != revision.tree)
+    result["changedByHooks"] =
+        describe_paths(git::paths_of(list_made_by_hooks(repository, revision, approval.hooked->commit)));
 
   auto& record = job.record;
   record.step = {};

@@ -171,8 +171,11 @@ void put_back_user_files(Job& job) {
       copy_over(worktree / path, root / path);
   }
   if (!restored.empty())
-    job.warn("these files of yours are put back as they were when it began: " +
-             sys::abbreviate_list(restored) + ".");
+    job.warn(
+        "these files of yours are put back as they were when it began: " + sys::abbreviate_list(restored) +
+        "." +
+        (job.record.moved_user_files.empty() ? ""
+                                             : " The edited versions are in " + worktree.string() + "."));
 }
 
 bool has_work_to_move(const WorkspaceRecord& record, const Snapshot& snapshot) {
@@ -194,6 +197,10 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot,
     job.keep("work", git::write_private_commit(repository, snapshot.tree, {snapshot.head},
                                                job.task.id.text() + " before it was moved aside"));
   }
+  const auto label = "The shared checkout, as " + job.task.id.text() + " leaves it";
+  job.keep("leaving", git::write_private_commit(
+                          repository, leaving.files_to,
+                          {git::write_private_commit(repository, leaving.files_from, {}, label)}, label));
   if (!snapshot.head.empty() && job.branch_tip() != snapshot.head) job.follow_base(snapshot.head);
   job.record.step = Copying{};
   job.save();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "control_room/engine/leases.hpp"
 #include "control_room/sys/clock.hpp"
 #include "file_kinds.hpp"
 #include "git_session.hpp"
@@ -63,8 +64,9 @@ OwnChange read_own_change(Project& project, git::Repository& repository, const T
   const auto read_at = repository.file_time();
   auto status = git::read_status(repository, own.checkout, ignored);
   auto known = find_known_files(project, repository, task, own.checkout, status);
-  own.snapshot =
-      take_snapshot(repository, own.checkout, own.record, {selection, std::move(status), std::move(known)});
+  own.snapshot = take_snapshot(repository, own.checkout, own.record,
+                               {selection, std::move(status), std::move(known),
+                                task.duty == Duty::SetUp && is_leased(project, task.id, Lease::Setup)});
 
   auto& revision = own.revision;
   revision.head = own.snapshot.head;

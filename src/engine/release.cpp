@@ -4,6 +4,7 @@
 
 #include "catch_up.hpp"
 #include "control_room/engine/outbox.hpp"
+#include "control_room/git/detached_checkout.hpp"
 #include "control_room/git/move.hpp"
 #include "control_room/git/worktrees.hpp"
 #include "control_room/sys/text.hpp"
@@ -60,7 +61,8 @@ void conclude_removed(Job& job, Revisions revisions = Revisions::Close) {
     git::set_ref(job.repository, job.branch().ref(), {});
   }
   result["branchDeleted"] = !in_use;
-  std::vector<std::string_view> spent{"checked"};
+  git::remove_temporary_branch(job.repository, job.branch());
+  std::vector<std::string_view> spent{"checked", "conflicts", "leaving"};
   if (job.record.landed) spent.insert(spent.end(), {"work", "approved"});
   if (job.record.landed && !job.task.landed_commit.empty()) spent.emplace_back("revision");
   if (!job.record.altered_user_files) spent.emplace_back("preexisting");
@@ -258,6 +260,7 @@ void finish_leaving(Job& job, const Leaving& step) {
   job.record.format2_ignored.clear();
   job.record.step = {};
   conclude_preserved(job, step.has_changes || !has_own_commits(job) ? dirty : has_commits);
+  job.discard_kept({"leaving"});
 }
 
 }  // namespace control_room::engine

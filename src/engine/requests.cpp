@@ -44,14 +44,11 @@ void investigate_approval(Project& project, const Task& task, const Event& reque
   if (!task.is_at_work()) return require_landed_as_shown(project, task, request);
   if (task.state == TaskState::Approved)
     findings.facts.repeats_approval = repeats_approval(project, task, request);
-  // Otherwise an earlier request may yet move the files, so the landing reads them in its turn.
-  if (task.duty == Duty::None && !task.interrupted) {
-    git::Repository repository(project.primary(), git::ForAdding{});
-    findings.approval = read_approval(project, repository, task, request);
-    // An agent that is still at work is not stopped for an approval that cannot land.
-    if (task.state == TaskState::Running && !task.agent.empty())
-      findings.refusal = findings.approval->refusal;
-  }
+  if (findings.facts.repeats_approval) return;
+  findings.approval = read_approval_if_still(project, task, request);
+  // An agent that is still at work is not stopped for an approval that cannot land.
+  if (findings.approval && task.state == TaskState::Running && !task.agent.empty())
+    findings.refusal = findings.approval->refusal;
 }
 
 // Moving the base takes a moment, and then it is known whether the approval can still be withdrawn.

@@ -103,7 +103,8 @@ class Settler {
     // The process that had it may have let go since we asked.
     if (options_.request && is_approval(options_.request->event().kind)) {
       const auto own = project_.store().require_task(options_.request->task);
-      if (own.state == TaskState::Approved && waiting_.is_awaited(own)) claim_landing(own.id);
+      if (own.state == TaskState::Approved && waiting_.is_awaited(own) && claim_landing(own.id))
+        complete_approval(project_, own);
     }
   }
 
@@ -234,6 +235,7 @@ class Settler {
 
   void land_or_pause(Job& job, bool has_turn) {
     const auto task = job.task;
+    if (!options_.request) in_hand_ = task.duty_event;
     auto pause = land(job, has_turn);
     if (!pause) return;
     if (std::holds_alternative<AwaitTurn>(*pause)) return agenda_.hold_back(task);
@@ -304,10 +306,10 @@ class Settler {
   // The approvals that this process was asked to carry out.
   std::vector<store::LogEntry> list_own_approvals() {
     auto requests = options_.request ? std::vector{*options_.request} : settlement_.applied;
-    if (options_.stage == Stage::Land) {
-      const auto event = project_.store().require_task(options_.task.value()).approval_event();
-      if (event != 0) requests.push_back(project_.store().events().load(event));
-    }
+    const auto event = options_.stage == Stage::Land
+                           ? project_.store().require_task(options_.task.value()).approval_event()
+                           : in_hand_;
+    if (event != 0) requests.push_back(project_.store().events().load(event));
     std::erase_if(requests, [](const store::LogEntry& entry) {
       const auto* spec = find_event_spec(entry.kind);
       return spec == nullptr || !is_approval(spec->kind);
@@ -327,6 +329,7 @@ class Settler {
         if (withdraw_approval(project_, request))
           tell("\nThe approval of " + request.task.text() + " is withdrawn, and nothing landed.");
       }
+      if (approvals.empty()) tell("\nInterrupted. `control-room settle` goes on from here.");
       GitSession::try_open(project_);  // takes back any files that were half moved
       for (const auto task : claimed_) agenda_.drop_lease(task, Lease::Landing);
       for (const auto& request : approvals) {
@@ -350,6 +353,7 @@ class Settler {
   Waiting waiting_{project_, options_, settlement_, agenda_};
   std::set<TaskId> claimed_;
   std::int64_t adopted_ = 0;  // the approval whose slow work this process last took up
+  std::int64_t in_hand_ = 0;  // the one that a plain `settle` last worked on
   std::optional<PausedLanding> landing_;
   std::optional<Task> setup_task_;
   std::optional<std::string> setup_result_;

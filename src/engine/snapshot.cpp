@@ -30,10 +30,11 @@ std::vector<std::string> list_included_ignored(git::Repository& repository, cons
 class Sorter {
  public:
   Sorter(const git::Checkout& primary, const git::Checkout& checkout, const WorkspaceRecord& record,
-         const Selection& selection, Snapshot& snapshot)
+         const SnapshotOptions& options, Snapshot& snapshot)
       : checkout_(checkout),
         record_(record),
-        selection_(selection),
+        is_setting_up_(options.is_setting_up),
+        selection_(options.selection),
         user_files_(primary, record),
         snapshot_(snapshot) {}
 
@@ -51,7 +52,7 @@ class Sorter {
     if (!users->was_ignored && user_files_.is_unchanged(path)) {
       snapshot_.left_out.push_back(path);
     } else {
-      const auto& name = users->was_ignored && users->path.ends_with('/') ? users->path : path;
+      const auto& name = users->was_ignored && path.starts_with(users->path) ? users->path : path;
       if (snapshot_.undecided.empty() || snapshot_.undecided.back() != name)
         snapshot_.undecided.push_back(name);
     }
@@ -65,6 +66,8 @@ class Sorter {
     if (as_left) untouched_.insert(change.path);
     if (as_left && choice != Choice::Include &&
         (foreign->second.author == Author::Base || foreign->second.author == Author::Setup))
+      return;
+    if (choice != Choice::Include && is_setting_up_ && is_listed(record_.setup_may_rewrite, change.path))
       return;
     const bool users = as_left && foreign->second.author == Author::User && !selection_.includes_preexisting;
     if (choice == Choice::Exclude || (users && choice != Choice::Include)) {
@@ -93,6 +96,7 @@ class Sorter {
  private:
   const git::Checkout& checkout_;
   const WorkspaceRecord& record_;
+  bool is_setting_up_;
   const Selection& selection_;
   UserFiles user_files_;
   Snapshot& snapshot_;
@@ -101,10 +105,17 @@ class Sorter {
 
 }  // namespace
 
+bool is_listed(const std::set<std::string>& names, const std::string& path) {
+  const auto folders = git::folders_above(path);
+  return names.contains(path) || std::any_of(folders.begin(), folders.end(), [&](const std::string& folder) {
+           return names.contains(folder);
+         });
+}
+
 Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkout,
                        const WorkspaceRecord& record, const SnapshotOptions& options) {
   Snapshot snapshot{.head = git::head_commit(repository, checkout)};
-  Sorter sorter(repository.primary(), checkout, record, options.selection, snapshot);
+  Sorter sorter(repository.primary(), checkout, record, options, snapshot);
   snapshot.scan = git::finish_scan(
       repository, checkout, options.status ? *options.status : git::read_status(repository, checkout),
       {[&](const std::string& path) { return sorter.withholds(path); }, options.known,

@@ -20,10 +20,14 @@ struct Snapshot {
   std::vector<std::string> altered;  // the user's uncommitted edits that are no longer as the user left them
 };
 
+// Whether `names` has the path, or a folder above it.
+bool is_listed(const std::set<std::string>& names, const std::string& path);
+
 struct SnapshotOptions {
   Selection selection;
   std::optional<git::Status> status;  // if it has been read already
   git::Entries known;                 // see git::ScanOptions
+  bool is_setting_up = false;         // set-up is running again, and what it may rewrite is not the task's
 };
 
 Snapshot take_snapshot(git::Repository& repository, const git::Checkout& checkout,

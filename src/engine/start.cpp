@@ -92,7 +92,7 @@ void restore_latest_revision(Job& job, const git::Checkout& worktree) {
                                  .files_from = files,
                                  .files_to = merged.tree,
                                  .index_to = without_plain_edits(repository, files, merged.tree)});
-  if (!merged.conflicts.empty()) note_conflicts(repository, merged, job.record);
+  if (!merged.conflicts.empty()) note_conflicts(job, merged, job.record);
   for (auto& change : git::diff_trees(repository, files, merged.tree))
     job.record.restored.insert(std::move(change.path));
   job.save();

@@ -82,7 +82,12 @@ ObjectId without_plain_edits(git::Repository& repository, const ObjectId& base, 
   return git::apply_changes(repository, base, std::move(changes));
 }
 
-void note_conflicts(git::Repository& repository, const git::Merge& merged, WorkspaceRecord& after) {
+void note_conflicts(Job& job, const git::Merge& merged, WorkspaceRecord& after) {
+  auto& repository = job.repository;
+  // Whether a conflict is still open is told from the file as it was written.
+  if (!merged.conflicts.empty())
+    job.keep("conflicts", git::write_private_commit(repository, merged.tree, {},
+                                                    job.task.id.text() + " with its conflicts"));
   after.conflicts.clear();
   after.has_had_markers = after.has_had_markers || !merged.conflicts.empty();
   for (const auto& path : merged.conflicts)
@@ -117,7 +122,7 @@ void sync(Job& job) {
     const auto merged = git::merge_trees(repository, checkout, git::tree_of(repository, from.base_commit),
                                          git::tree_of(repository, base_tip), from.tree);
     auto after = job.record;
-    note_conflicts(repository, merged, after);
+    note_conflicts(job, merged, after);
     after.needs_setup =
         after.needs_setup || (job.task.mode == WorkspaceMode::Isolated &&
                               changes_setup_inputs(job.project.store().load_settings(),
@@ -140,21 +145,13 @@ void sync(Job& job) {
 
 void resolve(Job& job) {
   const auto named = field_text(job.project.store().events().load(job.task.duty_event).payload, "path");
-  auto& conflicts = job.record.conflicts;
-  const auto find_named = [&](const auto& matches) {
-    return std::find_if(conflicts.begin(), conflicts.end(),
-                        [&](const auto& each) { return matches(sys::printable(each.first)); });
-  };
-  auto conflict = find_named([&](const std::string& path) { return named == path; });
-  // From a subfolder, a path copied from our own message arrives with that folder in front.
-  if (conflict == conflicts.end())
-    conflict = find_named([&](const std::string& path) { return named.ends_with("/" + path); });
-  if (conflict == conflicts.end()) {
+  const auto conflict = find_conflict(job.record, named);
+  if (!conflict) {
     throw Error("NO_SUCH_CONFLICT", job.task.id.text() + " has no conflict in " + named + ".",
                 "`control-room sync " + job.task.id.text() + "` lists the open ones.");
   }
 
-  const auto path = conflict->first;
+  const auto& path = *conflict;
   auto after = job.record;
   after.conflicts.erase(path);
   const auto checkout = require_workspace(job.project, job.task);

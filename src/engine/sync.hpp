@@ -15,6 +15,6 @@ void recover_shift(Job& job, const Shifting& step);
 // What the index should hold for an uncommitted change from `base` to `merged`. Edits show in the files.
 // Anything else is staged, or an ignore rule or a setting could hide it from the next scan.
 ObjectId without_plain_edits(git::Repository& repository, const ObjectId& base, const ObjectId& merged);
-void note_conflicts(git::Repository& repository, const git::Merge& merged, WorkspaceRecord& after);
+void note_conflicts(Job& job, const git::Merge& merged, WorkspaceRecord& after);
 
 }  // namespace control_room::engine

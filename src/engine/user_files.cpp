@@ -88,16 +88,18 @@ void copy_small_files(const fs::path& from, const fs::path& to, std::vector<User
   }
 }
 
-// <! if it was ignored, else ?><the size of its copy, if any> <path>
+// <! if it was ignored, else ?><the size of its copy, if any> <its identity> <path>
 std::string write_item(const UserFile& item) {
   return (item.was_ignored ? "!" : "?") + (item.copy_size ? std::to_string(*item.copy_size) : "") + " " +
-         item.path + '\0';
+         item.identity + " " + item.path + '\0';
 }
 
 UserFile read_item(std::string_view record) {
-  const auto space = record.find(' ');
-  UserFile item{std::string(record.substr(space + 1)), record.starts_with('!')};
-  if (space > 1) item.copy_size = parse_positive(record.substr(1, space - 1)).value_or(0);
+  const auto first = record.find(' ');
+  const auto second = record.find(' ', first + 1);
+  UserFile item{std::string(record.substr(second + 1)), record.starts_with('!')};
+  if (first > 1) item.copy_size = parse_positive(record.substr(1, first - 1)).value_or(0);
+  item.identity = record.substr(first + 1, second - first - 1);
   return item;
 }
 
@@ -117,7 +119,7 @@ void record_user_files(git::Repository& repository, const std::string& name,
   const std::set<std::string> ignored(listed.begin(), listed.end());
   std::vector<UserFile> examined;
   std::for_each(paths.begin(), rest, [&](const std::string& path) {
-    examined.push_back({path, ignored.contains(path)});
+    examined.push_back({path, ignored.contains(path), std::nullopt, sys::identity_of(primary.folder / path)});
   });
   copy_small_files(primary.folder, folder / "copies", examined);
 
@@ -145,10 +147,11 @@ UserFiles::UserFiles(const git::Checkout& primary, const WorkspaceRecord& record
     // The copies are not flushed, so a power cut may have emptied one.
     if (item.copy_size && item.copy_size == find_size(copy_of(item.path))) {
       copied_.push_back(item.path);
-      if (!sys::is_present(checkout_ / item.path)) deleted_.push_back(item.path);
+
     } else {
       item.copy_size.reset();
     }
+    if (!item.identity.empty()) paths_by_identity_[item.identity] = item.path;
     auto path = item.path;
     items_.insert_or_assign(std::move(path), std::move(item));
   }
@@ -165,11 +168,12 @@ const UserFile* UserFiles::find(const std::string& path) const {
 }
 
 const UserFile* UserFiles::find_renamed(const std::string& path) const {
-  const auto size = deleted_.empty() ? 0 : find_size(checkout_ / path).value_or(0);
-  for (const auto& deleted : deleted_) {
-    const auto& item = items_.at(deleted);
-    if (size > 0 && item.copy_size == size && have_same_content(checkout_ / path, copy_of(deleted)))
-      return &item;
+  if (paths_by_identity_.empty()) return nullptr;
+  auto names = git::folders_above(path);
+  names.push_back(path);
+  for (const auto& name : names) {
+    const auto known = paths_by_identity_.find(sys::identity_of(checkout_ / name));
+    if (known != paths_by_identity_.end()) return &items_.at(known->second);
   }
   return nullptr;
 }

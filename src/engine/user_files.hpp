@@ -15,6 +15,7 @@ struct UserFile {
   std::string path;  // a large folder is one item, and ends in a slash
   bool was_ignored = false;
   std::optional<std::uintmax_t> copy_size;
+  std::string identity;  // by which it is known after a rename; empty for all but the first few hundred
 };
 
 // Writes the list and the copies, under `name`.
@@ -42,7 +43,7 @@ class UserFiles {
   fs::file_time_type started_at_;
   std::unordered_map<std::string, UserFile> items_;
   std::vector<std::string> copied_;
-  std::vector<std::string> deleted_;  // of those
+  std::unordered_map<std::string, std::string> paths_by_identity_;
 };
 
 bool have_same_content(const fs::path& left, const fs::path& right);

@@ -16,7 +16,9 @@ git::MarkerCount markers_in(git::Repository& repository, const git::Entry& entry
 }
 
 bool is_still_open(git::Repository& repository, const git::Entry& written, const git::Entry& now) {
-  const auto then = markers_in(repository, written);
+  // Under format 2 no ref held it.
+  const auto then =
+      git::has_object(repository, written.id) ? markers_in(repository, written) : git::MarkerCount{};
   if (then.ours == 0) return now == written;
   // Each conflict came with two labeled lines and one of each unlabeled kind; any others were the file's own.
   const auto own = [&](std::size_t count) { return count - std::min(count, then.ours / 2); };
@@ -127,6 +129,16 @@ std::vector<std::string> list_in_scope(const Fields& card, Scope scope, const Wo
     if (!ours && scope_of(card, change.path) == scope) paths.push_back(change.path);
   }
   return paths;
+}
+
+std::optional<std::string> find_conflict(const WorkspaceRecord& record, const std::string& named) {
+  std::optional<std::string> found;
+  for (const auto& [path, written] : record.conflicts) {
+    if (named == sys::printable(path)) return path;
+    // From a subfolder, a path copied from our own message arrives with that folder in front.
+    if (!found && named.ends_with("/" + sys::printable(path))) found = path;
+  }
+  return found;
 }
 
 std::vector<std::string> list_open_conflicts(git::Repository& repository, const git::Checkout& checkout,

@@ -34,6 +34,9 @@ ObjectId find_fork_point(Project& project, git::Repository& repository, TaskId t
 std::vector<std::string> list_in_scope(const Fields& card, Scope scope, const WorkspaceRecord& record,
                                        const std::vector<git::Change>& changes);
 
+// The conflict that a user means by `named`.
+std::optional<std::string> find_conflict(const WorkspaceRecord& record, const std::string& named);
+
 // The paths whose conflict, written by our own sync, nobody has settled.
 std::vector<std::string> list_open_conflicts(git::Repository& repository, const git::Checkout& checkout,
                                              const WorkspaceRecord& record, const ObjectId& tree);

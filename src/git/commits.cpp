@@ -199,7 +199,7 @@ void Committer::commit_with_hooks(const ObjectId& tree, const std::string& subje
     call.settings.push_back("core.hooksPath=" + hooks.string());
 
   std::optional<LockClaim> claim;
-  if (const auto branch = find_head_branch(checkout_))
+  if (const auto branch = find_head_branch(checkout_); branch && repository_->has_lock())
     claim.emplace(*repository_, std::vector{checkout_.git_dir / "HEAD.lock",
                                             repository_->primary().git_dir / (branch->ref() + ".lock")});
   auto finished = run(std::move(call));

@@ -1,5 +1,6 @@
 #include "control_room/git/detached_checkout.hpp"
 
+#include "control_room/git/refs.hpp"
 #include "control_room/git/trees.hpp"
 #include "control_room/git/worktrees.hpp"
 #include "control_room/sys/trash.hpp"
@@ -8,9 +9,23 @@ namespace control_room::git {
 namespace {
 
 constexpr std::string_view record_prefix = "control-room-detached-";
+constexpr const char* temporary_ending = "-commit";
 
 fs::path record_of(const Checkout& primary, const fs::path& folder) {
   return primary.git_dir / "worktrees" / (std::string(record_prefix) + folder.filename().string());
+}
+
+void write_head(const Checkout& checkout, const std::string& line) {
+  sys::write_file(checkout.git_dir / "HEAD.next", line + "\n");
+  fs::rename(checkout.git_dir / "HEAD.next", checkout.git_dir / "HEAD");
+}
+
+// Nobody else uses it, so its lock file can only be from a commit that was killed.
+void delete_branch(Repository& repository, const Branch& branch) {
+  std::error_code absent;
+  for (const auto& file : {branch.ref() + ".lock", "logs/" + branch.ref()})
+    fs::remove(repository.primary().git_dir / file, absent);
+  remove_fixed_ref(repository, branch.ref());
 }
 
 }  // namespace
@@ -52,7 +67,7 @@ void reset_detached_checkout(Repository& repository, const Checkout& checkout, c
         "rebase-merge", "rebase-apply", "sequencer", "refs", "info/sparse-checkout", "config.worktree"})
     fs::remove_all(checkout.git_dir / name);
   inherit_settings(repository, checkout);
-  set_detached_head(checkout, commit);
+  set_detached_head(repository, checkout, commit);
   restore_tracked_files(repository, checkout, tree_of(repository, commit));
   repository.git(checkout, {{"clean", "-ffdq"}});
 }
@@ -64,10 +79,22 @@ void restore_tracked_files(Repository& repository, const Checkout& checkout, con
                                          "core.fsmonitor=false", "core.hooksPath=/dev/null"}});
 }
 
-void set_detached_head(const Checkout& checkout, const ObjectId& commit) {
-  sys::write_file(checkout.git_dir / "HEAD.next",
-                  (commit.empty() ? "ref: refs/worktree/root" : commit.hex) + "\n");
-  fs::rename(checkout.git_dir / "HEAD.next", checkout.git_dir / "HEAD");
+void set_detached_head(Repository& repository, const Checkout& checkout, const ObjectId& commit) {
+  const auto branch = find_head_branch(checkout);
+  write_head(checkout, commit.hex);
+  if (branch && branch->name.ends_with(temporary_ending)) delete_branch(repository, *branch);
+}
+
+void set_temporary_branch(Repository& repository, const Checkout& checkout, const Branch& name,
+                          const ObjectId& commit) {
+  const Branch branch{name.name + temporary_ending};
+  delete_branch(repository, branch);
+  if (!commit.empty()) add_fixed_ref(repository, branch.ref(), commit);
+  write_head(checkout, "ref: " + branch.ref());
+}
+
+void remove_temporary_branch(Repository& repository, const Branch& name) {
+  delete_branch(repository, {name.name + temporary_ending});
 }
 
 }  // namespace control_room::git

@@ -19,9 +19,26 @@ fs::path journal_file(const Repository& repository) {
   return own_folder(repository.primary()) / "unfinished-move";
 }
 
+// Taking a move back needs its trees, so `git gc` must not collect them while it is unfinished.
+constexpr const char* journal_ref = "refs/control-room/unfinished-move";
+
+void hold_trees(Repository& repository, const Move& move) {
+  std::vector<Change> trees;
+  for (const auto& tree : {move.files_from, move.files_to, move.index_to, move.index_from.value()}) {
+    if (!tree.empty()) trees.push_back({std::to_string(trees.size()), {}, {Entry::tree_mode, tree}});
+  }
+  add_fixed_ref(repository, journal_ref,
+                stored_tree(repository, apply_changes(repository, {}, std::move(trees))));
+}
+
+void remove_journal(Repository& repository) {
+  fs::remove(journal_file(repository));
+  remove_fixed_ref(repository, journal_ref);
+}
+
 void write_journal(Repository& repository, const Journal& journal) {
   const auto& move = journal.move;
-  repository.flush();
+  hold_trees(repository, move);
   const auto ref = move.ref.value_or(RefUpdate{});
   // Relative, in case the repository is moved before the next settlement.
   const auto folder = move.checkout.folder.lexically_relative(repository.primary().folder);
@@ -142,7 +159,7 @@ bool try_move(Repository& repository, const Move& move) {
   const auto finish = [&](bool happened) {
     if (!happened) take_back(repository, journal, lock);
     repository.flush();
-    fs::remove(journal_file(repository));
+    remove_journal(repository);
     return happened;
   };
   bool happened = false;
@@ -196,7 +213,7 @@ void recover(Repository& repository) {
                                    : move.head && find_head_branch(move.checkout) == move.head;
     if (!happened) take_back(repository, *journal, IndexLock(repository, move.checkout));
   }
-  fs::remove(journal_file(repository));
+  remove_journal(repository);
 }
 
 }  // namespace control_room::git

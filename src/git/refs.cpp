@@ -131,10 +131,14 @@ void add_fixed_ref(Repository& repository, const std::string& name, const Object
 
 void remove_fixed_ref(Repository& repository, const std::string& name) {
   const auto& git_dir = repository.primary().git_dir;
-  fs::remove(git_dir / name);
-  rmdir((git_dir / name).parent_path().c_str());
+  std::error_code absent;
+  if (fs::remove(git_dir / name, absent) && !name.starts_with(Branch{}.ref()))
+    rmdir((git_dir / name).parent_path().c_str());
   // It may have been packed.
-  if (!find_ref(repository, name).empty()) set_ref(repository, name, {});
+  if (!find_ref(repository, name).empty()) {
+    repository.has_lock() ? set_ref(repository, name, {})
+                          : check(git_reference_remove(repository.handle(), name.c_str()), "delete " + name);
+  }
 }
 
 void set_head(Repository& repository, const Checkout& checkout, const Branch& branch) {

@@ -43,7 +43,9 @@ std::vector<Json> decide_review(engine::Project& project, const Task& task, cons
     // Only what has been reviewed can be approved from here, so the new message presents the files afresh.
     Fields options{{"--task", id}};
     if (task.includes_preexisting) options["--include-preexisting"];
-    if (const auto failure = run(project, "review", std::move(options)).failure) return refuse(*failure);
+    if (const auto failure =
+            tree == reviewed ? std::nullopt : run(project, "review", std::move(options)).failure)
+      return refuse(*failure);
     return {plain_message(id + " has changed since that message, so nothing was done."),
             message_for_need(project, engine::describe_need(project, task))};
   }

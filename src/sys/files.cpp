@@ -132,6 +132,19 @@ std::optional<fs::file_time_type> find_change_time(const fs::path& path) {
          std::chrono::nanoseconds(time.tv_nsec);
 }
 
+std::string identity_of(const fs::path& path) {
+  struct stat found {};
+  if (lstat(path.c_str(), &found) != 0) return "";
+#ifdef __APPLE__
+  const auto written = found.st_mtimespec;
+#else
+  const auto written = found.st_mtim;
+#endif
+  // A deleted file's number is soon used again, but not with its time.
+  return std::to_string(found.st_ino) + ":" + std::to_string(written.tv_sec) + "." +
+         std::to_string(written.tv_nsec);
+}
+
 std::string stamp_of(const fs::path& path) {
   struct stat found {};
   if (lstat(path.c_str(), &found) != 0 || S_ISDIR(found.st_mode)) return "no file";

@@ -7,7 +7,9 @@
 #include <mach-o/dyld.h>
 #endif
 
+#include <fcntl.h>
 #include <pwd.h>
+#include <termios.h>
 
 #include <array>
 #include <cerrno>
@@ -79,11 +81,42 @@ class Attached {
   bool exited_ = false;
 };
 
+// While one exists, the terminal does not turn Ctrl-C into a signal.
+class DeafTerminal {
+ public:
+  DeafTerminal() : terminal_(open("/dev/tty", O_RDWR | O_CLOEXEC)) { was_listening_ = listen(false); }
+  DeafTerminal(const DeafTerminal&) = delete;
+  DeafTerminal& operator=(const DeafTerminal&) = delete;
+  ~DeafTerminal() {
+    if (was_listening_) listen(true);
+  }
+
+ private:
+  // Returns whether that changed anything.
+  bool listen(bool listens) {
+    termios modes{};
+    if (tcgetpgrp(terminal_.number()) != getpgrp() || tcgetattr(terminal_.number(), &modes) != 0)
+      return false;
+    if (((modes.c_lflag & ISIG) != 0) == listens) return false;
+    modes.c_lflag ^= ISIG;
+    return tcsetattr(terminal_.number(), listens ? TCSAFLUSH : TCSANOW, &modes) == 0;
+  }
+
+  Descriptor terminal_;
+  bool was_listening_ = false;
+};
+
+bool is_interrupt_ignored() {
+  struct sigaction current {};
+  return sigaction(SIGINT, nullptr, &current) == 0 && current.sa_handler == SIG_IGN;
+}
+
 // SIGINT comes first, since it is on Ctrl-C that a tool such as lint-staged puts files back. A second one
-// would cut that short, so it is not sent if the terminal has sent it already.
+// would cut that short, whether it came from us or from the keyboard.
 void end(Attached& child, ProcessTree& tree) {
+  const DeafTerminal deaf;
   if (!is_interrupted() || !wait_until([&] { return child.has_exited(); }, 200ms)) tree.signal(SIGINT);
-  if (tree.wait_for_end(2s)) return;
+  if (!is_interrupt_ignored() && tree.wait_for_end(10s)) return;
   tree.signal(SIGTERM);
   if (!tree.wait_for_end(1s)) tree.signal(SIGKILL);
 }

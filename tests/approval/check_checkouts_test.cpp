@@ -70,6 +70,17 @@ TEST_CASE("Set-up runs before the first check and again only when its inputs cha
   CHECK(runs_after("c.txt", "new\n") == "5");
 }
 
+TEST_CASE("What an earlier set-up command installed does not help a check") {
+  const Desk box;
+  box.on_base("echo deps >> .gitignore");
+  box.ok({"config", "set", "setup", "touch deps"});
+  box.set_check("test -e deps");
+  const auto id = box.work(false, "a.txt", "new\n");
+  box.ok({"check", id});
+  box.ok(GENERATE(Words{"config", "unset", "setup"}, Words{"config", "set", "setup", "true"}));
+  CHECK(code_of(box.returned(id)) == "CHECK_FAILED");
+}
+
 TEST_CASE("Every check finds what set-up writes although it is not ignored") {
   const Desk box;
   box.ok({"config", "set", "setup", "echo made > made.txt; echo patched > c.txt"});

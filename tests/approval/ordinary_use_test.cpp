@@ -141,7 +141,7 @@ class Story {
     // No checkout of the base shows the landing undone, and every state has a way out.
     if (state == "DONE" && box_.git({"branch", "--show-current"}) == "main") {
       CHECK(box_.read("a.txt") == box_.on_main("a.txt"));
-      CHECK(box_.git({"diff", "--cached", "--name-only", "a.txt", "b.txt", "new.txt"}).empty());
+      CHECK(box_.git({"diff", "--cached", "--name-only", "--", "a.txt", "b.txt", "new.txt"}).empty());
     }
     if (state != "DONE") box_.ok({"cancel", id_});
     box_.shell("git checkout -qf main");

@@ -127,6 +127,18 @@ TEST_CASE("Sixteen callers that each request a start and settle all find their t
   }
 }
 
+TEST_CASE("A conflict can be settled after a collection of garbage") {
+  const Desk box;
+  const auto id = box.work(true, "a.txt", "task\n");
+  box.on_base("echo base > a.txt");
+  box.ok({"sync", id});
+  box.write(box.worktree(id) / "a.txt", "base\n=======\ntask\n");
+  box.git({"gc", "-q", "--prune=now"});
+  CHECK(code_of(box.returned(id)) == "UNRESOLVED_CONFLICTS");
+  box.write(box.worktree(id) / "a.txt", "both\n");
+  box.approve(id);
+}
+
 TEST_CASE("The subject survives a conflict") {
   const Desk box;
   const auto id = box.work(true, "a.txt", "task\n");

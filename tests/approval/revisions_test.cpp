@@ -117,6 +117,8 @@ TEST_CASE("A workspace that has been emptied does not pass for finished work") {
   const auto folder = box.workspace(id);
   box.review(id);
   box.shell(GENERATE("git clean -fq", "git stash -qu"), folder);
+  box.set_check("true");
+  if (GENERATE(false, true)) box.ok({"check", id});
   const auto refusal = box.returned(id);
   CHECK(code_of(refusal) == "WORK_MISSING");
   SECTION("until its work is brought back as advised") {
@@ -174,6 +176,28 @@ TEST_CASE("An agent's task lands only as it was reviewed") {
     landed = "feature.txt";
   }
   CHECK(box.touched_since(start) == landed);
+}
+
+TEST_CASE("Including a folder does not approve what has changed there since the review") {
+  const Desk box;
+  const auto id = box.agent_work("mkdir src; echo f > src/feature.txt");
+  box.write(box.worktree(id) / "src/.env.local", "KEY=1\n");
+  CHECK(code_of(box.returned(id, {"--include", GENERATE("src", ".")})) == "CHANGED_SINCE_REVIEW");
+  box.approve(id, {"--include", "src/.env.local"});
+}
+
+TEST_CASE("Commits made after the review are named or else folded") {
+  const Desk box;
+  const auto id = box.work(true, "a.txt", "new\n");
+  const std::string tree = box.review(id).at("tree");
+  box.shell("echo password > key; git add key; git commit -qm Add; git rm -q key; git commit -qm Drop",
+            box.worktree(id));
+  if (GENERATE(false, true)) {
+    box.approve(id, {"--tree", tree});
+    CHECK_FALSE(has(box.git({"log", "--patch", "main"}), "password"));
+  } else {
+    CHECK(box.approve(id).at("unreviewedCommits") == list({"Add", "Drop"}));
+  }
 }
 
 TEST_CASE("A review stays good when its change is carried cleanly onto a newer base") {

@@ -48,10 +48,14 @@ TEST_CASE("A file of the user that would land returns the approval until it is n
 
 TEST_CASE("A file of the user that is renamed or only touched does not land") {
   const Desk box;
-  box.shell("echo secret > .env; echo notes > notes.txt");
+  box.shell(
+      "echo secret > .env; echo notes > notes.txt; head -c 2000000 /dev/zero > dump; mkdir data; cd data; "
+      "seq 600 | xargs touch");
   const auto id = box.work(false, "a.txt", "new\n");
-  box.shell("touch notes.txt; mv .env env.old");
-  CHECK(box.review(id).at("undecidedFiles") == list({"env.old"}));
+  box.shell("touch notes.txt; mv .env env.old; mkdir new; mv dump data new");
+  const auto packet = box.review(id);
+  CHECK(packet.at("undecidedFiles") == list({"env.old", "new/dump"}));
+  CHECK(packet.at("changedFiles") == list({"a.txt"}));
 }
 
 TEST_CASE("A new file of the task beside those of the user lands unless the folder was too large to list") {

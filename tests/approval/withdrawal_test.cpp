@@ -131,6 +131,145 @@ TEST_CASE("After a crash the approved files land and later edits stay") {
   CHECK(box.changes(folder) == " M a.txt\n?? later.txt");
 }
 
+TEST_CASE("An edit made while a hook runs does not land although the hook stages it") {
+  const Desk box;
+  box.write_hook("pre-commit", std::string(pause_here) + "echo TIDY > tidy.txt; git add -A");
+  const auto id = box.work(GENERATE(true, false), "a.txt", "approved\n");
+  const auto folder = box.workspace(id);
+  box.write(folder / "tidy.txt", "untidy\n");
+  const Held held(box, approval(id));
+  box.shell("echo half-typed > a.txt; echo KEY=1 > .env.local", folder);
+  CHECK(held.finish() == 0);
+  CHECK(has(held.output(), "Changed by the commit hooks: tidy.txt\n"));
+  CHECK(box.touched_since("main^") == "a.txt\ntidy.txt");
+  CHECK(box.on_main("a.txt") + box.on_main("tidy.txt") == "approved\nTIDY\n");
+  CHECK(box.changes(folder) == " M a.txt\n?? .env.local");
+}
+
+TEST_CASE("A hook that needs the workspace adds other files only on a second approval") {
+  const Desk box;
+  box.on_base("echo tool >> .gitignore");
+  const bool adds = GENERATE(false, true);
+  box.write("tool", adds ? "echo made > made.txt" : "echo TIDY > a.txt");
+  box.write_hook("pre-commit", "sh tool && git add -A");
+  const auto id = box.work(false, "a.txt", "untidy\n");
+  if (adds) CHECK(has(message_of(box.returned(id)), "made.txt"));
+  box.approve(id);
+  CHECK(box.on_main(adds ? "made.txt" : "a.txt") == (adds ? "made\n" : "TIDY\n"));
+  CHECK(box.changes().empty());
+}
+
+TEST_CASE("With a set-up the hooks never touch the workspace") {
+  const Desk box;
+  box.on_base("echo tool >> .gitignore");
+  box.ok({"config", "set", "setup", "echo 'echo TIDY > tidy.txt' > tool"});
+  // As lint-staged does, it throws away every edit when it fails.
+  box.write_hook("pre-commit", std::string(pause_here) + R"(git branch --show-current > "$HOME/branch"
+      if [ -e "$HOME/fail" ]; then git checkout -q .; exit 1; fi; sh tool && git add -A)");
+  const auto id = box.work(GENERATE(true, false), "tidy.txt", "untidy\n");
+  const auto folder = box.workspace(id);
+  const std::string ending = GENERATE("lands", "fails", "Ctrl-C", "crash");
+  CAPTURE(ending);
+  const Held held(box, approval(id));
+  box.write(folder / "b.txt", "meanwhile\n");
+  if (ending == "fails") box.write(box.home / "fail", "");
+  if (ending == "Ctrl-C" || ending == "crash")
+    REQUIRE(held.kill(Blow::Group, ending == "crash" ? SIGKILL : SIGINT));
+  std::ignore = held.finish();
+  box.ok({"settle"});
+
+  const bool lands = ending == "lands" || ending == "crash";
+  CHECK(box.on_main("tidy.txt") == (lands ? "TIDY\n" : "<missing>"));
+  CHECK(box.read(folder / "tidy.txt") == (lands ? "TIDY\n" : "untidy\n"));
+  CHECK(box.read(folder / "b.txt") == "meanwhile\n");
+  CHECK(box.on_main("b.txt") == original);
+  if (lands) CHECK(box.read(box.home / "branch").starts_with("control-room/" + id));
+  CHECK(box.git({"branch", "--list", "*-commit"}).empty());
+}
+
+TEST_CASE("A hook that refuses in a check checkout can still run in the workspace") {
+  const Desk box;
+  box.on_base("echo local >> .gitignore");
+  box.ok({"config", "set", "setup", "true"});
+  box.write("local", "");
+  box.write_hook("pre-commit",
+                 GENERATE("test -e local", "grep -q TIDY a.txt || { echo TIDY > a.txt; exit 1; }"));
+  const auto id = box.work(false, "a.txt", "untidy\n");
+  CHECK(code_of(box.returned(id)) == "COMMIT_FAILED");
+  box.approve(id);
+  CHECK(box.changes().empty());
+}
+
+TEST_CASE("A hook never commits an included copy or what set-up wrote") {
+  const Desk box;
+  box.on_base("echo .env >> .gitignore; echo .env > .worktreeinclude");
+  box.write(".env", "KEY=1\n");
+  box.write_hook("pre-commit", std::string(pause_here) + "git add -A");
+  const bool is_setups = GENERATE(false, true);
+  if (is_setups) box.ok({"config", "set", "setup", "touch setup.out"});
+  const auto start = box.tip();
+  const auto id = box.work(true, is_setups ? "a.txt" : ".gitignore", ".control-room/\n");
+  const Held held(box, approval(id));
+  // After a crash and an edit, the hook runs in a check checkout.
+  const bool crashes = GENERATE(false, true);
+  if (crashes) REQUIRE(held.kill(Blow::Group));
+  box.write(box.worktree(id) / "b.txt", "later\n");
+  std::ignore = held.finish();
+  CHECK(has(crashes ? to_text(box.ok({"settle"})) : held.output(), "not this task's"));
+  CHECK(box.tip() == start);
+}
+
+TEST_CASE("A file that is deleted or reverted after the approval stays so and a stashed one does not") {
+  const Desk box;
+  box.pause_in("check");
+  const auto id = box.work(false, "a.txt", "task\n");
+  box.shell("echo task > b.txt; touch debug.txt");
+  const Held held(box, approval(id));
+  const bool stashes = GENERATE(false, true);
+  box.shell(stashes ? "git stash -q" : "rm debug.txt; git checkout -q a.txt");
+  CHECK(held.finish() == 0);
+  CHECK(box.changes() == (stashes ? "" : " M a.txt\n D debug.txt"));
+  CHECK(has(held.output(), "stashed or reset") == stashes);
+}
+
+TEST_CASE("An approval that waits behind other work takes the files of its own moment") {
+  const Desk box;
+  box.on_base("echo 1 > other.lock");
+  const auto id = box.work(true, "a.txt", "draft\n");
+  std::optional<Held> busy;
+  std::optional<Victim> first;
+  SECTION("when it replaces one") {
+    box.pause_in("pre-commit");
+    busy.emplace(box, approval(box.work(true, "c.txt", "busy\n")));
+    first.emplace(box, approval(id));
+    REQUIRE(sys::wait_until([&] { return has(first->output(), "Waiting for"); }, patience));
+  }
+  SECTION("when set-up is running again") {
+    box.ok({"config", "set", "setup",
+            R"(test ! -e deps.lock || { echo 2 > other.lock; )" + std::string(pause_here) + "}"});
+    box.on_base("echo 1 > deps.lock");
+    busy.emplace(box, Words{"sync", id});
+  }
+  box.write(box.worktree(id) / "a.txt", "corrected\n");
+  const Victim second(box, approval(id));
+  REQUIRE(sys::wait_until([&] { return has(second.output(), "Waiting for"); }, patience));
+  box.write(box.worktree(id) / "a.txt", "unapproved\n");
+  CHECK(busy->finish() == 0);
+  CHECK(second.wait() == 0);
+  CHECK(box.on_main("a.txt") == "corrected\n");
+  CHECK(box.on_main("other.lock") == "1\n");
+}
+
+TEST_CASE("Ctrl-C on the settlement that carries an approval out withdraws it") {
+  const Desk box;
+  box.pause_in("check");
+  const auto id = box.work(true, "a.txt", "new\n");
+  box.ok({"request-approve", id, "-m", "Renew a", "--event-key", "key", "--user-request-id", "turn"});
+  if (GENERATE(false, true)) box.ok({"process"});
+  REQUIRE(Held(box, {"settle"}).kill(Blow::Group, SIGINT));
+  CHECK(box.state(id) == "RUNNING");
+}
+
 TEST_CASE("A later edit that conflicts with the base is left as it is") {
   const Desk box;
   box.pause_in("check");

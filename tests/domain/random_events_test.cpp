@@ -51,7 +51,10 @@ std::string find_fault(MemoryRecords& records) {
       return "a way back is recorded";
     if (task.blocked_reason.empty() == (state == Blocked)) return "only blocked tasks have a reason";
     if (at_work && !task.has_workspace) return "a task at work has a workspace";
-    if ((state == Approved) != (task.approval_event() != 0)) return "only approved tasks are due to land";
+    const auto duties = task.duties();
+    const auto landings =
+        std::count_if(duties.begin(), duties.end(), [](const auto& each) { return each.duty == Duty::Land; });
+    if (landings != (state == Approved ? 1 : 0)) return "only approved tasks are due to land";
     if (task.duty == Duty::None && !task.later_duties.empty())
       return "a later duty waits behind a present one";
     if (task.duty == Duty::Start && !records.load_unmet_dependencies(task).empty())

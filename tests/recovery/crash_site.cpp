@@ -97,7 +97,8 @@ void CrashSite::check_landed(const Words& subjects) const {
 void CrashSite::check_sound() const {
   Words locks;
   for (const auto& entry : fs::recursive_directory_iterator(box.repo)) {
-    if (entry.path().extension() == ".lock") locks.push_back(entry.path().lexically_relative(box.repo));
+    if (entry.path().extension() == ".lock" && entry.path().parent_path().filename() != "shared-scratch")
+      locks.push_back(entry.path().lexically_relative(box.repo));
   }
   CAPTURE(locks);
   CHECK(locks.empty());

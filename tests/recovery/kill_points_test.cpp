@@ -69,6 +69,14 @@ TEST_CASE("A commit that the user makes to the base after a crash is kept beside
   });
 }
 
+TEST_CASE("A collection of garbage after a crash loses nothing that the recovery needs") {
+  at_kill_points(5, [](const Crash& crash) {
+    crash.site.box.git({"gc", "--quiet", "--prune=now"});
+    crash.site.settle();
+    crash.site.check_outcome();
+  });
+}
+
 TEST_CASE("An approval made on the base follows a commit that arrives after its snapshot") {
   const auto& operation = operation_named("approval: made on the base");
   const CrashSite site(operation);

@@ -18,7 +18,13 @@ void remove_detached_checkout(const Checkout& primary, const fs::path& folder);
 void reset_detached_checkout(Repository& repository, const Checkout& checkout, const ObjectId& commit);
 // Puts the tracked files back to `tree`, and leaves all others.
 void restore_tracked_files(Repository& repository, const Checkout& checkout, const ObjectId& tree);
-// Touches no file and not the index. An empty `commit` makes the next commit a root.
-void set_detached_head(const Checkout& checkout, const ObjectId& commit);
+// These two touch no file and not the index. The second makes a branch called after `name`, since hooks read
+// the name; `reset_detached_checkout` and `set_detached_head` delete it again.
+void set_detached_head(Repository& repository, const Checkout& checkout, const ObjectId& commit);
+void set_temporary_branch(Repository& repository, const Checkout& checkout, const Branch& name,
+                          const ObjectId& commit);
+
+// Deletes one that a kill has left.
+void remove_temporary_branch(Repository& repository, const Branch& name);
 
 }  // namespace control_room::git

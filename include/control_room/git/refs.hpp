@@ -31,7 +31,8 @@ bool is_valid_branch_name(const Branch& branch);
 void update_ref(Repository& repository, const RefUpdate& update, const std::string& reason);
 // Whatever it held before.
 void set_ref(Repository& repository, const std::string& name, const ObjectId& target);
-// For a ref whose name says what it holds. It appears in one rename, so a kill leaves no lock file.
+// For a ref that is never updated, only added and removed. It appears in one rename, so a kill leaves no lock
+// file.
 void add_fixed_ref(Repository& repository, const std::string& name, const ObjectId& target);
 void remove_fixed_ref(Repository& repository, const std::string& name);
 // Points HEAD at `branch`, touching no file and not the index.

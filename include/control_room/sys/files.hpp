@@ -44,6 +44,8 @@ bool is_within(const fs::path& path, const fs::path& folder);
 std::optional<fs::file_time_type> find_change_time(const fs::path& path);
 // Differs once the file has been written or replaced, unless that happened within one tick of that clock.
 std::string stamp_of(const fs::path& path);
+// Stays the same when the file or folder is renamed, and has no space in it. Empty if there is none.
+std::string identity_of(const fs::path& path);
 
 }  // namespace sys
 }  // namespace control_room
