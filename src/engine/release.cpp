@@ -67,10 +67,9 @@ void conclude_removed(Job& job, Revisions revisions = Revisions::Close) {
   if (job.record.landed && !job.task.landed_commit.empty()) spent.emplace_back("revision");
   if (!job.record.altered_user_files) spent.emplace_back("preexisting");
   job.discard_kept(spent);
-  if (const auto kept =
-          job.record.altered_user_files ? job.list_kept("preexisting") : std::vector<git::Ref>();
-      !kept.empty())
-    result["savedPreexisting"] = kept.back().name;
+  if (job.record.altered_user_files) {
+    for (const auto& kept : job.list_kept("preexisting")) result["savedPreexisting"] = kept.name;
+  }
   close_user_files(job, result);
   if (job.task.mode == WorkspaceMode::Isolated && sys::is_present(leftovers_folder(job)))
     result["leftovers"] = leftovers_folder(job).string();

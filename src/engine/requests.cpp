@@ -1,9 +1,5 @@
 #include "control_room/engine/requests.hpp"
 
-#include <algorithm>
-
-#include <fmt/format.h>
-
 #include "approval.hpp"
 #include "approval_guards.hpp"
 #include "control_room/domain/rules.hpp"
@@ -11,14 +7,13 @@
 #include "control_room/engine/overlaps.hpp"
 #include "control_room/engine/reports.hpp"
 #include "control_room/engine/task_change.hpp"
-#include "control_room/sys/clock.hpp"
 #include "control_room/sys/identifiers.hpp"
 #include "control_room/sys/interrupt.hpp"
 #include "control_room/sys/log.hpp"
 #include "forecast.hpp"
-#include "git_session.hpp"
 #include "review.hpp"
 #include "start_obstacles.hpp"
+#include "withdrawal.hpp"
 
 namespace control_room::engine {
 namespace {
@@ -34,8 +29,8 @@ struct Findings {
 
 std::string find_start_obstacle(Project& project, const Task& task, WorkspaceMode requested) {
   const auto mode = mode_for(task, requested);
-  git::Repository repository(project.primary(),
-                             git::ForAdding{});  // which costs less to open, and adds nothing here
+  // Nothing is added here, but it costs less to open this way.
+  git::Repository repository(project.primary(), git::ForAdding{});
   auto obstacle = mode == WorkspaceMode::Shared ? find_checkout_obstacle(project, repository) : "";
   return obstacle.empty() ? find_task_obstacle(project, repository, task, mode) : obstacle;
 }
@@ -49,24 +44,6 @@ void investigate_approval(Project& project, const Task& task, const Event& reque
   // An agent that is still at work is not stopped for an approval that cannot land.
   if (findings.approval && task.state == TaskState::Running && !task.agent.empty())
     findings.refusal = findings.approval->refusal;
-}
-
-// Moving the base takes a moment, and then it is known whether the approval can still be withdrawn.
-Task await_base(Project& project, TaskId id) {
-  auto task = project.store().require_task(id);
-  const auto is_decided = [&] {
-    task = project.store().require_task(id);
-    return task.state != TaskState::Approved ||
-           !std::holds_alternative<Advancing>(load_record(project, task).step) ||
-           !GitSession::is_held(project);
-  };
-  if (task.state == TaskState::Approved) sys::wait_until(is_decided, std::chrono::seconds(5));
-  return task;
-}
-
-bool may_withdraw(EventKind kind) {
-  return is_approval(kind) || kind == EventKind::Cancel || kind == EventKind::Block ||
-         kind == EventKind::Rework;
 }
 
 Findings investigate(Project& project, const store::LogEntry& entry) {
@@ -92,33 +69,6 @@ Findings investigate(Project& project, const store::LogEntry& entry) {
     if (cause.code() == "STALE_APPROVAL") findings.refusal = cause;
   }
   return findings;
-}
-
-// A request whose Git work is dropped must not look as if it had been carried out.
-void answer_dropped_duties(Project& project, const Task& before, const Task& after, const Event& event) {
-  const auto left = after.duties();
-  const auto cause = fmt::format("a later `{}`", spec_of(event.kind).everyday);
-  for (const auto& dropped : before.duties()) {
-    const auto stands = [&](const RequestedDuty& each) {
-      return each == dropped || (each.duty == Duty::Start && dropped.duty == Duty::Start);
-    };
-    if (dropped.event == 0 || dropped.duty == Duty::Release || dropped.duty == Duty::SetUp ||
-        std::any_of(left.begin(), left.end(), stands))
-      continue;
-    store::LogEntry entry{.task = after.id, .kind = outcome::failed, .cause = dropped.event};
-    if (dropped.duty == Duty::Land) {
-      entry.kind = outcome::returned;
-      entry.result = describe_return(
-          {"APPROVAL_WITHDRAWN",
-           fmt::format("The approval of {} was withdrawn by {}.", after.id.text(), cause), next_step(after)});
-    } else {
-      entry.result = {{"error", describe_error({"REQUEST_WITHDRAWN",
-                                                fmt::format("A request for {} was withdrawn by {}.",
-                                                            after.id.text(), cause),
-                                                next_step(after)})}};
-    }
-    project.store().events().append(entry);
-  }
 }
 
 void store_approval(Project& project, Task& task, const Event& event, std::optional<Approval> approval) {
@@ -214,11 +164,6 @@ Json describe_details(Project& project, const Event& event, const Task& task) {
   }
 }
 
-Json describe_rejection(const store::LogEntry& entry, const Error& refusal) {
-  return {{"eventKey", entry.key},   {"action", "REJECTED"},   {"taskId", entry.task.text()},
-          {"error", refusal.what()}, {"code", refusal.code()}, {"hint", refusal.hint()}};
-}
-
 Json apply_one(Project& project, const store::LogEntry& entry, const Findings& findings) {
   auto& store = project.store();
   Ledger ledger(store);
@@ -272,27 +217,14 @@ Submission submit(Project& project, const Event& event, const std::string& key, 
   return {std::move(entry), true};
 }
 
+Json describe_rejection(const store::LogEntry& entry, const Error& refusal) {
+  return {{"eventKey", entry.key},   {"action", "REJECTED"},   {"taskId", entry.task.text()},
+          {"error", refusal.what()}, {"code", refusal.code()}, {"hint", refusal.hint()}};
+}
+
 std::int64_t event_behind(const store::LogEntry& request) {
   const auto& first = member(request.result, "repeats");
   return first.is_null() ? request.sequence : first.get<std::int64_t>();
-}
-
-bool withdraw_approval(Project& project, const store::LogEntry& request) {
-  const Error cause("APPROVAL_WITHDRAWN",
-                    "The approval of " + request.task.text() + " was interrupted, so nothing landed.",
-                    "Approve again when it is ready.");
-  auto events = project.store().events();
-  {
-    auto transaction = project.store().begin(Access::Write);
-    if (events.load(request.sequence).result.is_null()) {
-      events.set_result(request.sequence, describe_rejection(request, cause));
-      transaction.commit();
-      return true;
-    }
-  }
-  await_base(project, request.task);
-  return return_approval(project, request.task, event_behind(events.load(request.sequence)), cause)
-      .has_value();
 }
 
 std::vector<store::LogEntry> apply_pending(Project& project) {

@@ -18,6 +18,7 @@
 #include "start_obstacles.hpp"
 #include "sync.hpp"
 #include "waiting.hpp"
+#include "withdrawal.hpp"
 
 namespace control_room::engine {
 namespace {

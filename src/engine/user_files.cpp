@@ -140,14 +140,15 @@ UserFiles::UserFiles(const git::Checkout& primary, const WorkspaceRecord& record
   if (record.user_files.empty()) return;
   folder_ = folder_for(primary, record.user_files);
   const auto list = sys::find_file_text(folder_ / "list");
-  if (!list) items_[""] = {};  // with no list, any file may be the user's
-  if (!list) return;
+  if (!list) {
+    items_[""] = {};  // with no list, any file may be the user's
+    return;
+  }
   for (const auto text : sys::split(*list, '\0')) {
     auto item = read_item(text);
     // The copies are not flushed, so a power cut may have emptied one.
     if (item.copy_size && item.copy_size == find_size(copy_of(item.path))) {
       copied_.push_back(item.path);
-
     } else {
       item.copy_size.reset();
     }

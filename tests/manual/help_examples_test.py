@@ -16,6 +16,7 @@ READY = {
     "leave": [],
     "run": [],
     "rework": ["run T3", "review T3"],
+    "diff": ["run T3", "review T3"],
     "resume": ["run T3", "block T3 --reason Waiting"],
     "reopen": ["cancel T3"],
     "check": ["run T3", "config set check.test true"],

@@ -214,16 +214,20 @@ class SchemasTest(Case):
         shutil.rmtree(fourth)
         self.settle(lost)
 
-        self.write("mine.txt")
+        self.write("tracked.txt")
+        self.commit()
+        for name in ("tracked.txt", "untracked.txt"):
+            self.write(name, "mine\n")
         self.text("run", self.add("Shared"))
-        self.write("mine.txt", "edited by the task\n")
-        self.approve("T5")
+        for name in ("tracked.txt", "untracked.txt"):
+            self.write(name, "edited by the task\n")
+        self.approve("T5", "request-approve", "--include", "untracked.txt")
         late, worktree = self.start("Edited after its approval")
         self.write("c.txt", folder=worktree)
         self.write(".git/hooks/post-commit", "#!/bin/sh\necho late > late.txt\n").chmod(0o755)
         self.assertTrue(self.approve(late)["preserved"])
         self.assert_all_described("DIRTY_WORKSPACE TASK_COMMITS_PRESENT removed leftovers savedPreexisting "
-                                  "workspaceMissing missingWorkspaces workspaceProblem")
+                                  "savedUserFiles workspaceMissing missingWorkspaces workspaceProblem")
 
     def test_agents_and_long_lists(self):
         self.set_up_project()

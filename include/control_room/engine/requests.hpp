@@ -17,10 +17,10 @@ Submission submit(Project& project, const Event& event, const std::string& key, 
 
 // Applies every pending request, in order, and returns them with their results.
 std::vector<store::LogEntry> apply_pending(Project& project);
+// The result of one that could not be applied.
+Json describe_rejection(const store::LogEntry& entry, const Error& refusal);
 
 // The request whose outcome answers this one: itself, unless it repeats an approval that was waiting.
 std::int64_t event_behind(const store::LogEntry& request);
-// For Ctrl-C. False if it is too late, or the approval has already come to an end.
-bool withdraw_approval(Project& project, const store::LogEntry& request);
 
 }  // namespace control_room::engine
