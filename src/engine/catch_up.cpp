@@ -32,11 +32,9 @@ class Planner {
     const bool was_cleared = is_cleared(files);
     for (const auto& [path, found] : files) {
       as_found.push_back({path, {}, found});
-      const auto is_in = [&, &path = path, &found = found](const ObjectId& tree) {
-        return at(tree, path) == found;
-      };
-      if (is_in(revision_.tree) || is_in(hooked_) || is_in(target_)) continue;
-      if (was_cleared && is_in(approved_head_)) {
+      if (found == at(revision_.tree, path) || found == at(hooked_, path) || found == at(target_, path))
+        continue;
+      if (was_cleared && found == at(approved_head_, path)) {
         brought_back.push_back(path);
       } else {
         edits.push_back({path, {}, found});

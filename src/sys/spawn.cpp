@@ -76,6 +76,7 @@ bool write_own_id(int descriptor) {
 }
 
 // Uses fork, not posix_spawn, because only the child itself can take its guard lock.
+// NOLINTBEGIN(clang-analyzer-*fork): `become` only makes system calls
 pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Tie tie, int roll_call) {
   const auto program = find_program(command.arguments.front());
   if (!program) {
@@ -98,6 +99,7 @@ pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Ti
 
   become(command, streams, tie, roll_call, program->c_str(), argv.data(), envp.data());
 }
+// NOLINTEND(clang-analyzer-*fork)
 
 }  // namespace
 
