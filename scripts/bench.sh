@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Times whole processes against their floors. All of it takes about five minutes.
-# Usage: scripts/bench.sh [startup] [hooks] [knowledge] [approval] [scale] [commands] [growth] [runner] [board]
+# Times whole processes against their floors. All of it takes about seven minutes.
+# Usage: scripts/bench.sh [startup] [hooks] [knowledge] [approval] [untracked] [scale] [commands] [growth] [runner] [board]
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
