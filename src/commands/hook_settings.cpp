@@ -30,9 +30,7 @@ constexpr std::array<HookEvent, 6> events{{{"SessionStart", "session_start", nul
 std::string our_command() {
   const auto program = sys::own_executable().string();
   if (program.find_first_of(" \t\n\"'\\$`&|;<>()[]{}*?!#~") == std::string::npos) return program + " hook";
-  std::string quoted = "'";
-  for (const char letter : program) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + "' hook";
+  return sys::shell_quote(program) + " hook";
 }
 
 bool is_ours(const Json& hook) {

@@ -8,7 +8,7 @@ namespace control_room::engine {
 
 namespace {
 
-bool is_listed(std::string_view word, std::string_view words) {
+bool is_one_of(std::string_view word, std::string_view words) {
   return !word.empty() && words.find(" " + std::string(word) + " ") != std::string_view::npos;
 }
 
@@ -21,18 +21,16 @@ bool looks_generated(const std::string& path) {
       " _build build dist out target obj coverage htmlcov vendor Pods ";
   const auto parts = sys::split(path, '/');
   return std::any_of(parts.begin(), parts.end(), [&](std::string_view part) {
-    return is_listed(part, names) ||
-           is_listed(fs::path(part).extension().string(), " .log .pid .tsbuildinfo .egg-info ");
+    return is_one_of(part, names) ||
+           is_one_of(fs::path(part).extension().string(), " .log .pid .tsbuildinfo .egg-info ");
   });
 }
 
 bool looks_like_source(const std::string& path) {
-  return is_listed(fs::path(path).extension().string(),
-                   " .c .cc .cpp .cxx .h .hh .hpp .m .mm .cs .fs .go .rs .zig .java .kt .scala .clj .swift "
-                   ".dart .py .rb .php .pl "
-                   ".lua .r .jl .ex .exs .erl .hs .ml .js .jsx .mjs .cjs .ts .tsx .vue .svelte .css .scss "
-                   ".html .sh .sql .proto "
-                   ".graphql .tf ");
+  return is_one_of(fs::path(path).extension().string(),
+                   " .c .cc .cpp .cxx .h .hh .hpp .m .mm .cs .fs .go .rs .zig .java .kt .scala .clj "
+                   " .swift .dart .py .rb .php .pl .lua .r .jl .ex .exs .erl .hs .ml .js .jsx .mjs .cjs "
+                   " .ts .tsx .vue .svelte .css .scss .html .sh .sql .proto .graphql .tf ");
 }
 
 std::optional<std::vector<std::string>> list_small_folder(const git::Checkout& checkout,

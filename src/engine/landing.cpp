@@ -14,11 +14,7 @@ namespace {
 
 constexpr int most_rounds = 20;
 
-void give_back(Project& project, Settlement& settlement, TaskId task, std::int64_t event,
-               const Error& cause) {
-  if (auto entry = return_approval(project, task, event, cause))
-    settlement.outcomes.push_back(std::move(*entry));
-}
+Error withdrawn() { return {"WRONG_STATE", "The approval was withdrawn.", ""}; }
 
 Approval load_waiting_approval(const Job& job) {
   const auto event = job.task.approval_event();
@@ -55,8 +51,7 @@ class Landing {
 
   void save() {
     repository_.flush();
-    if (!update_approval(job_.project, job_.task.id, approval_))
-      throw Error("WRONG_STATE", "The approval was withdrawn.", "");
+    if (!update_approval(job_.project, job_.task.id, approval_)) throw withdrawn();
   }
 
   void attempt() {
@@ -178,8 +173,7 @@ class Landing {
     const Advancing step{base_tip, commit};
     job_.record.step = step;
     job_.save([&](Ledger&, const Task& task) {
-      if (task.approval_event() != approval_.event)
-        throw Error("WRONG_STATE", "The approval was withdrawn.", "");
+      if (task.approval_event() != approval_.event) throw withdrawn();
     });
     try {
       if (!update_base(checkout, {base_.ref(), base_tip, commit})) {
@@ -267,6 +261,12 @@ void work_through(Project& project, Settlement& settlement, TaskId task, std::in
   } catch (const std::exception& failure) {
     give_back(project, settlement, task, approval.event, Error::from(failure));
   }
+}
+
+void give_back(Project& project, Settlement& settlement, TaskId task, std::int64_t event,
+               const Error& cause) {
+  if (auto entry = return_approval(project, task, event, cause))
+    settlement.outcomes.push_back(std::move(*entry));
 }
 
 void recover_advance(Job& job, const Advancing& step) {

@@ -23,6 +23,8 @@ std::optional<Pause> land(Job& job, bool has_turn);
 void work_through(Project& project, Settlement& settlement, TaskId task, std::int64_t event,
                   const Pause& pause);
 
+// Returns that approval, if it still can be, and adds the outcome to the settlement.
+void give_back(Project& project, Settlement& settlement, TaskId task, std::int64_t event, const Error& cause);
 void recover_advance(Job& job, const Advancing& step);
 
 }  // namespace control_room::engine

@@ -200,18 +200,14 @@ class Settler {
       const auto cause = Error::from(failure);
       if (cause.code().starts_with("STATE_")) throw;
       for (const auto& task : project_.store().load_engaged_tasks()) {
-        if (task.duty == Duty::Land && !task.interrupted && agenda_.covers(task)) give_back(task, cause);
+        if (task.duty == Duty::Land && !task.interrupted && agenda_.covers(task))
+          give_back(project_, settlement_, task.id, task.approval_event(), cause);
       }
       note_checkout_obstacle(cause.message_and_hint());
       settlement_.warnings.push_back(cause.message_and_hint());
       settlement_.settled = false;
       return nullptr;
     }
-  }
-
-  void give_back(const Task& task, const Error& cause) {
-    if (auto entry = return_approval(project_, task.id, task.approval_event(), cause))
-      settlement_.outcomes.push_back(std::move(*entry));
   }
 
   void attend(const Due& due, git::Repository& repository) {
@@ -299,7 +295,8 @@ class Settler {
       return job.conclude(outcome::failed, {{"error", describe_error(cause)}});
     }
     job.warn(cause.message_and_hint());
-    if (job.task.duty == Duty::Land) return give_back(job.task, cause);
+    if (job.task.duty == Duty::Land)
+      return give_back(project_, settlement_, job.task.id, job.task.approval_event(), cause);
     if (job.task.obstacle != cause.message_and_hint())
       job.save([&](Ledger&, Task& task) { task.obstacle = cause.message_and_hint(); });
   }

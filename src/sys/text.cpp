@@ -128,16 +128,19 @@ std::string shorten(std::string text, std::size_t most_bytes) {
   return text.erase(most_bytes) + "...";
 }
 
+std::string shell_quote(std::string_view text) {
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 ||
            std::string_view("_-./").find(static_cast<char>(letter)) != std::string_view::npos;
   };
-  if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) return std::string(text);
-  std::string quoted = "'";
-  for (const char letter : printable(text))
-    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + "'";
+  return !text.empty() && std::all_of(text.begin(), text.end(), is_plain) ? std::string(text)
+                                                                          : shell_quote(printable(text));
 }
 
 std::string abbreviate_list(const std::vector<std::string>& items) {

@@ -36,6 +36,8 @@ std::string shorten(std::string text, std::size_t most_bytes);
 std::string echo(std::string_view text);
 // The end of `text`, cut between characters.
 std::string tail(std::string_view text, std::size_t most_bytes);
+// In single quotes, so that a shell takes it as it is.
+std::string shell_quote(std::string_view text);
 // Quoted, if a shell would not take it as one plain word. For commands that we advise.
 std::string shell_word(std::string_view text);
 
