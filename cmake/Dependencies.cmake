@@ -1,5 +1,5 @@
 # Every shared library adds to start-up, which every user message pays for. So each C library is linked
-# from its archive where a trial link works, and as a shared library elsewhere.
+# from its archive where a test link works, and as a shared library elsewhere.
 include(CheckCXXSourceCompiles)
 
 find_package(PkgConfig REQUIRED)

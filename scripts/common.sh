@@ -14,6 +14,10 @@ build_packages=(
 # shellcheck disable=SC2034  # the test scripts use it
 test_packages=(git-lfs:git-lfs openssh-client: util-linux: python3:python   curl: procps:)
 
+# Tests spend much of their time waiting for a child process or a timeout.
+# shellcheck disable=SC2034
+test_jobs=$(($(getconf _NPROCESSORS_ONLN) * 3 / 2))
+
 as_root() {
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
@@ -51,21 +55,17 @@ install_browser() {
   install_node_packages "$root"
 }
 
-# build PRESET [CMake options...]
-build() {
-  local preset=$1
-  shift
+# configure PRESET [CMake options...]
+configure() {
   install_packages "${build_packages[@]}"
-  (cd "$root" && cmake --preset "$preset" --log-level=WARNING "$@" >/dev/null && cmake --build --preset "$preset")
+  (cd "$root" && cmake --preset "$@" --log-level=WARNING >/dev/null)
 }
 
-# Only the program, which needs no test framework.
+# Only the program and its man page, which need no test framework. The tests use the same build.
 build_program() {
-  echo "Building control-room; the first time takes a few minutes." >&2
+  echo "Building control-room; the first time takes a minute or two." >&2
+  configure release
+  local build=(cmake --build "$root/build/release" --target man-page)
   # A terminal gets Ninja's one line of progress.
-  if [ -t 2 ]; then
-    build release -DBUILD_TESTING=OFF >&2
-  else
-    build release -DBUILD_TESTING=OFF >/dev/null || build release -DBUILD_TESTING=OFF
-  fi
+  if [ -t 2 ]; then "${build[@]}" >&2; else "${build[@]}" >/dev/null || "${build[@]}"; fi
 }

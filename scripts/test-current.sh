@@ -17,6 +17,7 @@ platform=linux-$(uname -m | sed 's/x86_64/64/')
   libsqlite libsodium libutf8proc zlib
 
 export PKG_CONFIG_PATH="$libraries/lib/pkgconfig"
-build current -DCMAKE_CXX_COMPILER="$libraries/bin/$(uname -m)-conda-linux-gnu-clang++" -DCMAKE_PREFIX_PATH="$libraries"
+configure current -DBUILD_TESTING=ON -DCMAKE_CXX_COMPILER="$libraries/bin/$(uname -m)-conda-linux-gnu-clang++" -DCMAKE_PREFIX_PATH="$libraries"
 cd "$root"
-ctest --preset current --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"
+cmake --build --preset current
+ctest --preset current --parallel "$test_jobs" "$@"

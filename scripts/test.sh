@@ -20,6 +20,7 @@ install_codex || echo "Codex could not be installed." >&2
 # The same goes for the board's tests, without a browser.
 install_browser || echo "Chromium or Playwright could not be installed." >&2
 
-build "$preset" -DBUILD_TESTING=ON -DCONTROL_ROOM_WARNINGS_AS_ERRORS="${CI:-OFF}"
+configure "$preset" -DBUILD_TESTING=ON
 cd "$root"
-ctest --preset "$preset" --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"
+cmake --build --preset "$preset"
+ctest --preset "$preset" --parallel "$test_jobs" "$@"

@@ -1,14 +1,16 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
+set(CMAKE_UNITY_BUILD ON)
 
 # The same program, except that it can be told to die at its Nth durable step.
 add_executable(control-room-faulty ${PROJECT_SOURCE_DIR}/src/main.cpp fault_points.cpp)
 target_link_libraries(control-room-faulty PRIVATE front_ends)
+set_target_properties(control-room-faulty PROPERTIES UNITY_BUILD OFF)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support OBJECT ${support_sources} ${PROJECT_SOURCE_DIR}/src/no_fault_points.cpp)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC Catch2::Catch2 layer::store)
+target_link_libraries(test_support PUBLIC Catch2::Catch2 layer::store layer::dispatch)
 # Tests spend their time in child processes, so optimizing them would only slow the build.
 target_compile_options(test_support PUBLIC -O0)
 target_compile_definitions(test_support PUBLIC
@@ -16,24 +18,21 @@ target_compile_definitions(test_support PUBLIC
   CONTROL_ROOM_FAULTY_BINARY="$<TARGET_FILE:control-room-faulty>"
   CONTROL_ROOM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-# add_suite(NAME folders...) builds those folders' tests as NAME-tests.
-function(add_suite name)
-  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-  add_executable(${name}-tests ${sources})
-  target_link_libraries(${name}-tests PRIVATE test_support)
-  add_dependencies(${name}-tests control-room control-room-faulty)
-  catch_discover_tests(${name}-tests TEST_PREFIX "${name}: " PROPERTIES TIMEOUT 1200)
-endfunction()
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_suite(unit sys domain)
-add_suite(scenario scenarios)
-add_suite(hard-case hard_cases)
-add_suite(recovery recovery)
-add_suite(hook hooks)
-add_suite(project evidence knowledge)
-add_suite(runner runner)
-add_suite(approval approval)
+# Each folder that has C++ tests becomes FOLDER-tests. All but `recovery` are named after a layer.
+file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM test_files REPLACE /.* "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder ${folders})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}-tests ${sources})
+  target_link_libraries(${folder}-tests PRIVATE test_support)
+  add_dependencies(${folder}-tests control-room control-room-faulty)
+  catch_discover_tests(${folder}-tests TEST_PREFIX "${folder}: " PROPERTIES TIMEOUT 1200)
+endforeach()
+target_link_libraries(dispatch-tests PRIVATE front_ends)
+target_link_libraries(commands-tests PRIVATE front_ends)
 
 # add_outside_suite(NAME INTERPRETER SCRIPT [arguments...]) runs a suite that drives other programs, which
 # scripts/test.sh installs. Its first argument is the binary, and exit 77 means that this machine cannot run it.

@@ -157,12 +157,12 @@ def hooks(scratch: Path) -> None:
         return elapsed([BINARY, "hook"], source=str(event))
 
     patch = {"command": f"*** Begin Patch\n*** Update File: {files[0]}\n*** End Patch\n"}
-    trials = {"no project": lambda: hook(scratch, "UserPromptSubmit", prompt="Hello"),
+    cases = {"no project": lambda: hook(scratch, "UserPromptSubmit", prompt="Hello"),
               "a prompt": lambda: hook(project, "UserPromptSubmit", prompt="Hello"),
               "a patch": lambda: hook(project, "PreToolUse", tool_name="apply_patch", tool_input=patch)}
     heading("Hook", "control-room", "`true`", "Ratio")
-    for name, trial in trials.items():
-        row(name, *medians(100, trial, lambda: elapsed([TRUE])))
+    for name, timed in cases.items():
+        row(name, *medians(100, timed, lambda: elapsed([TRUE])))
 
 
 def knowledge(scratch: Path) -> None:

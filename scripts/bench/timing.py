@@ -39,9 +39,9 @@ def elapsed(*commands: Command, status: int = 0, source: str = os.devnull) -> fl
     return (time.perf_counter() - start) * 1000
 
 
-def medians(rounds: int, *trials: Callable[[], float]) -> list[float]:
-    """Trials take turns, so that a busy moment costs them all alike. The first round only warms up."""
-    samples = [[trial() for trial in trials] for _ in range(rounds + 1)]
+def medians(rounds: int, *cases: Callable[[], float]) -> list[float]:
+    """The cases alternate, so that a busy moment costs them all alike. The first round only warms up."""
+    samples = [[timed() for timed in cases] for _ in range(rounds + 1)]
     return [statistics.median(column) for column in zip(*samples[1:])]
 
 

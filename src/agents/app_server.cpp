@@ -1,7 +1,6 @@
-#include "control_room/agents/app_server.hpp"
+#include "app_server.hpp"
 
-#include "control_room/engine/outbox.hpp"
-#include "control_room/sys/error.hpp"
+#include "control_room/notify/outbox.hpp"
 #include "transport.hpp"
 
 namespace control_room::agents {
@@ -9,7 +8,7 @@ namespace control_room::agents {
 using namespace std::chrono_literals;
 
 AppServer::AppServer()
-    : transport_(connect_websocket(engine::shared_server_socket())), shared_(transport_ != nullptr) {
+    : transport_(connect_websocket(shared_server_socket())), shared_(transport_ != nullptr) {
   if (!shared_) transport_ = start_child_server({.folder = "."});
   greet();
 }
@@ -28,14 +27,14 @@ Json AppServer::exchange(const char* method, const Json& parameters) {
   transport_->send(to_text({{"id", ++last_id_}, {"method", method}, {"params", parameters}}));
   for (const auto deadline = std::chrono::steady_clock::now() + 60s;
        std::chrono::steady_clock::now() < deadline;) {
-    auto message = Json::parse(transport_->receive(100ms).value_or(""), nullptr, false);
+    auto message = parse_json_or_discard(transport_->receive(100ms).value_or(""));
     if (message.contains("method")) {
       unread_.push_back(std::move(message));
     } else if (member(message, "id") == last_id_) {
       return message;
     }
   }
-  throw Error("CODEX_FAILED", std::string("Codex did not answer ") + method + " within a minute.",
+  throw Error(ErrorCode::CodexFailed, std::string("Codex did not answer ") + method + " within a minute.",
               "Try again.");
 }
 
@@ -48,7 +47,7 @@ std::optional<Json> AppServer::call(const char* method, const Json& parameters) 
 Json AppServer::require(const char* method, const Json& parameters) {
   const auto response = exchange(method, parameters);
   if (response.contains("result")) return response.at("result");
-  throw Error("CODEX_REFUSED",
+  throw Error(ErrorCode::CodexRefused,
               std::string("Codex refused ") + method + ": " + text_at(member(response, "error"), "message"),
               "Check that `codex` runs, and is up to date.");
 }
@@ -60,7 +59,7 @@ void AppServer::stop(const std::string& thread, const std::string& turn) {
 
 Json AppServer::next_message(std::chrono::milliseconds patience) {
   if (unread_.empty()) {
-    auto message = Json::parse(transport_->receive(patience).value_or("null"), nullptr, false);
+    auto message = parse_json_or_discard(transport_->receive(patience).value_or("null"));
     return message.contains("method") ? std::move(message) : Json();
   }
   auto message = std::move(unread_.front());

@@ -26,7 +26,7 @@ class ChildServer final : public Transport {
   std::optional<std::string> receive(std::chrono::milliseconds patience) override {
     if (auto line = sys::take_line(unread_)) return line;
     if (const auto status = child_.status()) {
-      throw Error("CODEX_FAILED",
+      throw Error(ErrorCode::CodexFailed,
                   "`codex app-server` ended with status " + std::to_string(*status) + ". " +
                       std::string(sys::trim(complaints_)),
                   "Check that `codex` runs, and is signed in.");

@@ -1,11 +1,9 @@
 #include <map>
+#include <utility>
 
-#include <fmt/format.h>
-
-#include "control_room/agents/app_server.hpp"
+#include "app_server.hpp"
 #include "control_room/agents/turn.hpp"
-#include "control_room/sys/error.hpp"
-#include "control_room/sys/text.hpp"
+#include "control_room/sys/format.hpp"
 
 namespace control_room::agents {
 namespace {
@@ -20,7 +18,7 @@ std::string describe_patch(const Json& item, bool with_lines) {
   for (const auto& change : member(item, "changes")) {
     const auto& kind = member(change, "kind");
     const auto target = text_at(kind, "move_path");
-    text += fmt::format("{} {}{}\n", text_at(kind, "type"), text_at(change, "path"),
+    text += sys::format("{} {}{}\n", text_at(kind, "type"), text_at(change, "path"),
                         target.empty() ? "" : " -> " + target);
     if (with_lines) text += text_at(change, "diff") + "\n";
   }
@@ -50,8 +48,8 @@ class CodexTurn {
 
     if (ending_.is_null()) return std::nullopt;
     if (member(ending_, "status") == "completed") return report_;
-    throw Error("AGENT_FAILED",
-                fmt::format("Codex's turn ended as {}. {}", text_at(ending_, "status"),
+    throw Error(ErrorCode::AgentFailed,
+                sys::format("Codex's turn ended as {}. {}", text_at(ending_, "status"),
                             text_at(member(ending_, "error"), "message")),
                 "");
   }
@@ -79,7 +77,7 @@ class CodexTurn {
       try {
         return server_.require(method, settings);
       } catch (const Error& refusal) {
-        if (refusal.code() != "CODEX_REFUSED") throw;
+        if (refusal.code() != ErrorCode::CodexRefused) throw;
         supervisor_.log(std::string(refusal.what()) + "\n");
       }
     }
@@ -118,18 +116,18 @@ class CodexTurn {
     if (status == "failed" || status == "declined") supervisor_.log("(" + status + ")\n");
   }
 
-  engine::PermissionRequest describe(const Json& request) {
+  PermissionRequest describe(const Json& request) {
     const auto& details = member(request, "params");
-    engine::PermissionRequest described{"command", text_at(details, "command"), text_at(details, "cwd"),
-                                        text_at(details, "reason")};
+    PermissionRequest described{PermissionKind::Command, text_at(details, "command"), text_at(details, "cwd"),
+                                text_at(details, "reason")};
     if (member(request, "method") == files_request) {
-      described.kind = "files";
+      described.kind = PermissionKind::Files;
       described.text = patches_[text_at(details, "itemId")];
     }
     // Whatever else an acceptance would grant must be seen too.
     for (const char* key : {"grantRoot", "networkApprovalContext", "additionalPermissions"}) {
       if (const auto& grant = member(details, key); !grant.is_null())
-        described.text += fmt::format("\n{}: {}", key, to_text(grant));
+        described.text += sys::format("\n{}: {}", key, to_text(grant));
     }
     return described;
   }

@@ -1,8 +1,6 @@
-#include <fmt/format.h>
-
 #include "control_room/agents/turn.hpp"
 #include "control_room/sys/child.hpp"
-#include "control_room/sys/error.hpp"
+#include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::agents {
@@ -31,8 +29,8 @@ std::optional<std::string> run_command(const std::string& command, const Assignm
     last_words = sys::tail(last_words.append(both), complaint_bytes);
   }
   if (agent.status() == 0) return report;
-  throw Error("AGENT_FAILED",
-              fmt::format("The agent exited with status {}. {}", *agent.status(), sys::trim(last_words)), "");
+  throw Error(ErrorCode::AgentFailed,
+              sys::format("The agent exited with status {}. {}", *agent.status(), sys::trim(last_words)), "");
 }
 
 }  // namespace control_room::agents

@@ -1,6 +1,7 @@
 // The two ways to Codex's app-server.
 #pragma once
 
+#include <chrono>
 #include <memory>
 
 #include "control_room/sys/process.hpp"

@@ -1,8 +1,11 @@
 #include "api.hpp"
 
 #include "command_line.hpp"
-#include "control_room/engine/callers.hpp"
-#include "control_room/engine/projects.hpp"
+#include "control_room/dispatch/authority.hpp"
+#include "control_room/project/callers.hpp"
+#include "control_room/project/projects.hpp"
+#include "control_room/reports/history.hpp"
+#include "control_room/sys/json_fields.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::board {
@@ -33,89 +36,99 @@ constexpr std::array<Reading, 14> readings{{
     {"/api/tasks/*/output", "log", "output"},
 }};
 
-Status status_of(const std::string& code) {
-  if (code == usage_error_code || code == "INVALID_ARGUMENT") return Status::BadRequest;
-  if (code == "NOT_PERMITTED") return Status::Forbidden;
-  if (code.starts_with("UNKNOWN_")) return Status::NotFound;
-  return code == "INTERNAL" || code.starts_with("STATE_") ? Status::Failed : Status::Conflict;
+Status status_of(ErrorCode code) {
+  switch (category_of(code)) {
+    case ErrorCategory::Usage:
+    case ErrorCategory::BadInput:
+      return Status::BadRequest;
+    case ErrorCategory::Forbidden:
+      return Status::Forbidden;
+    case ErrorCategory::NotFound:
+      return Status::NotFound;
+    case ErrorCategory::Storage:
+    case ErrorCategory::Internal:
+      return Status::Failed;
+    case ErrorCategory::NoRepository:
+    case ErrorCategory::FixableWork:
+    case ErrorCategory::Refused:
+      break;
+  }
+  return Status::Conflict;
 }
 
-SlowResponse run(const engine::Site& site, const commands::Command& command, const Json& options) {
-  auto child = engine::own_command(site, to_words(command, options));
-  child.environment[engine::channel_variable] = "board";
+SlowResponse run(const Location& location, const Command& command, const Json& options) {
+  auto child = own_command(location, to_words(command, options));
+  child.environment[channel_variable] = "board";
   return {[child = std::move(child)]() -> Response {
     auto finished = sys::run(child);
     if (finished.status == 0) return {Status::Ok, std::move(finished.out)};
-    const auto code = text_at(member(Json::parse(finished.out, nullptr, false), "error"), "code");
-    if (!code.empty()) return {status_of(code), std::move(finished.out)};
-    return refusal(Status::Failed, "INTERNAL",
+    const auto code = parse_error_code(text_at(member(parse_json_or_discard(finished.out), "error"), "code"));
+    if (code) return {status_of(*code), std::move(finished.out)};
+    return refusal(Status::Failed, ErrorCode::Internal,
                    "The command ended with status " + std::to_string(finished.status) + ".",
-                   "Nothing is lost: the next command finishes what it began.");
+                   "Nothing is lost: `control-room settle` finishes what it began.");
   }};
 }
 
 // Says that something has changed; the client then asks for what it shows.
-EventStream watch(const engine::Site& site) {
+EventStream watch(const Location& location) {
   static constexpr auto heartbeat = 15s;
-  const auto project =
-      std::make_shared<engine::Project>(engine::Project::require(site, engine::Access::Read));
+  const auto project = std::make_shared<Project>(Project::require(location, Access::Read));
   return {[project, seen = std::optional<std::int64_t>(),
            said = std::chrono::steady_clock::now()]() mutable -> std::string {
-    const auto version = project->store().version();
+    const auto version = project->version();
     const auto now = std::chrono::steady_clock::now();
     if (version == seen && now - said < heartbeat) return "";
     said = now;
     if (std::exchange(seen, version) == version) return ": still here\n\n";
-    return "event: change\ndata: " + to_text({{"sequence", project->store().events().last_sequence()}}) +
-           "\n\n";
+    return "event: change\ndata: " + to_text({{"sequence", last_logged(*project)}}) + "\n\n";
   }};
 }
 
-engine::Site take_site(Json& query, const engine::Site& home) {
+Location take_location(Json& query, const Location& home) {
   if (!query.contains("project")) return home;
-  const auto project = engine::find_project_by_id(home.state_root, text_at(query, "project"));
-  if (!project) throw Error("UNKNOWN_PROJECT", "There is no such project.", "GET /api/projects lists them.");
+  const auto project = find_project_by_id(home.state_root, text_at(query, "project"));
+  if (!project)
+    throw Error(ErrorCode::UnknownProject, "There is no such project.", "GET /api/projects lists them.");
   query.erase("project");
-  return project->site();
+  return project->location();
 }
 
 Response wrong_method(const std::string& right) {
-  return refusal(Status::WrongMethod, usage_error_code, "That route takes " + right + ".",
+  return refusal(Status::WrongMethod, ErrorCode::Usage, "That route takes " + right + ".",
                  "Only a POST changes anything.");
 }
 
-Answer post(const Request& request, const engine::Site& site, std::string_view name, const Json& query) {
+Answer post(const Request& request, const Location& location, std::string_view name, const Json& query) {
   if (request.method != "POST") return wrong_method("POST");
-  const auto* command = commands::find_command(name);
+  const auto* command = find_command(name);
   if (command == nullptr)
-    throw Error("UNKNOWN_COMMAND", "There is no such command.", "GET /api/commands lists them.");
-  if (!commands::is_remote(*command))
-    throw Error("NOT_PERMITTED", "`" + std::string(name) + "` is not available from the board.",
-                "Run it in a terminal.");
+    throw Error(ErrorCode::UnknownCommand, "There is no such command.", "GET /api/commands lists them.");
+  if (!command->is_remote()) throw terminal_only(name, "board");
   if (!request.body.empty() && !sys::ascii_lower(request.content_type).starts_with("application/json"))
-    return refusal(Status::WrongMediaType, usage_error_code, "The body must be JSON.",
+    return refusal(Status::WrongMediaType, ErrorCode::Usage, "The body must be JSON.",
                    "Send `Content-Type: application/json`.");
 
   // Copying a value recurses, so one nested deeper than any option could be is dropped as it is read.
   const auto is_shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= 3; };
   const auto options = request.body.empty() ? Json::object() : Json::parse(request.body, is_shallow, false);
   if (!options.is_object() || !query.empty())
-    throw Error(usage_error_code, "The options must be one JSON object, in the body.",
+    throw Error(ErrorCode::Usage, "The options must be one JSON object, in the body.",
                 R"(Send, say, {"task": "T3"}.)");
-  return run(site, *command, options);
+  return run(location, *command, options);
 }
 
-Answer route(const Request& request, const engine::Site& home) {
+Answer route(const Request& request, const Location& home) {
   constexpr std::string_view commands_prefix = "/api/commands/";
   constexpr std::string_view tasks_prefix = "/api/tasks/";
   const auto mark = std::min(request.target.find('?'), request.target.size());
   auto path = request.target.substr(0, mark);
   auto query =
       parse_query(std::string_view(request.target).substr(std::min(mark + 1, request.target.size())));
-  const auto site = take_site(query, home);
+  const auto location = take_location(query, home);
 
   if (path.starts_with(commands_prefix))
-    return post(request, site, path.substr(commands_prefix.size()), query);
+    return post(request, location, path.substr(commands_prefix.size()), query);
   if (path.starts_with(tasks_prefix)) {
     const auto length = path.find('/', tasks_prefix.size()) - tasks_prefix.size();
     query["task"] = path.substr(tasks_prefix.size(), length);
@@ -124,21 +137,22 @@ Answer route(const Request& request, const engine::Site& home) {
   const auto* reading =
       std::find_if(readings.begin(), readings.end(), [&](const Reading& each) { return each.path == path; });
   if (reading == readings.end() && path != "/api/stream")
-    throw Error("UNKNOWN_ROUTE", "There is no such route.", "The manual's page on the board lists them.");
+    throw Error(ErrorCode::UnknownRoute, "There is no such route.",
+                "The manual's page on the board lists them.");
   if (request.method != "GET") return wrong_method("GET");
-  if (reading == readings.end()) return watch(site);
+  if (reading == readings.end()) return watch(location);
 
   if (reading->flag != nullptr) query[reading->flag] = true;
-  const auto& command = *commands::find_command(reading->command);
+  const auto& command = *find_command(reading->command);
   // An argument such as `docs confirm` or `schedule run` would turn the command into a change.
   if (const auto words = to_words(command, query); std::find(words.begin(), words.end(), "--") != words.end())
-    throw Error(usage_error_code, "A GET takes options, and no arguments.", "Only a POST changes anything.");
-  return run(site, command, query);
+    throw Error(ErrorCode::Usage, "A GET takes options, and no arguments.", "Only a POST changes anything.");
+  return run(location, command, query);
 }
 
 }  // namespace
 
-Answer answer_api(const Request& request, const engine::Site& home) {
+Answer answer_api(const Request& request, const Location& home) {
   try {
     return route(request, home);
   } catch (const Error& failure) {

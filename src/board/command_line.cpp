@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <charconv>
 
+#include "control_room/sys/json_fields.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::board {
 namespace {
 
-using commands::Option;
-
-Error misuse(const commands::Command& command, const std::string& key, const char* problem) {
-  return {usage_error_code, "'" + sys::echo(key) + "' " + problem + ".",
+Error misuse(const Command& command, const std::string& key, const char* problem) {
+  return {ErrorCode::Usage, "'" + sys::echo(key) + "' " + problem + ".",
           "GET /api/commands gives the options of `" + std::string(command.name) + "`."};
 }
 
@@ -37,7 +36,7 @@ std::string plain_name(std::string_view name) {
   return plain;
 }
 
-const Option& require_option(const commands::Command& command, const std::string& key) {
+const Option& require_option(const Command& command, const std::string& key) {
   // From the end, so that `task` means --task, which unlike TASK needs no argument before it.
   const auto found =
       std::find_if(command.options.rbegin(), command.options.rend(),
@@ -46,7 +45,7 @@ const Option& require_option(const commands::Command& command, const std::string
   return *found;
 }
 
-std::string require_text(const commands::Command& command, const std::string& key, const Json& value) {
+std::string require_text(const Command& command, const std::string& key, const Json& value) {
   if (!value.is_string() && !value.is_number_integer())
     throw misuse(command, key, "must be text or a whole number");
   auto text = value.is_string() ? value.get<std::string>() : to_text(value);
@@ -55,7 +54,7 @@ std::string require_text(const commands::Command& command, const std::string& ke
 }
 
 // A query spells it as text, or with no value at all.
-bool require_flag(const commands::Command& command, const std::string& key, const Json& value) {
+bool require_flag(const Command& command, const std::string& key, const Json& value) {
   const auto text = value.is_string() ? value.get<std::string>() : to_text(value);
   if (text == "false" || text == "0") return false;
   if (text == "true" || text == "1" || text.empty()) return true;
@@ -75,7 +74,7 @@ Json parse_query(std::string_view query) {
   return parameters;
 }
 
-std::vector<std::string> to_words(const commands::Command& command, const Json& options) {
+std::vector<std::string> to_words(const Command& command, const Json& options) {
   std::vector<std::string> words{std::string(command.name), "--json"};
   std::map<const Option*, std::string> arguments;  // in the table's order
   for (const auto& [key, value] : options.items()) {

@@ -2,7 +2,7 @@
 // never choose the project's folder or the state's.
 #pragma once
 
-#include "control_room/commands/table.hpp"
+#include "control_room/dispatch/command.hpp"
 
 namespace control_room::board {
 
@@ -11,6 +11,6 @@ Json parse_query(std::string_view query);
 
 // The command's name first. Keys are option names in any spelling:
 // commit-message, commitMessage, --commit-message.
-std::vector<std::string> to_words(const commands::Command& command, const Json& options);
+std::vector<std::string> to_words(const Command& command, const Json& options);
 
 }  // namespace control_room::board

@@ -16,7 +16,7 @@ Gate::Gate(std::string token, std::uint16_t port, const std::vector<std::string>
 std::optional<Response> Gate::check_site(const Request& request) const {
   if (!hosts_.contains(sys::ascii_lower(request.host))) {
     return refusal(
-        Status::Forbidden, "FOREIGN_HOST", "The board does not answer to that host name.",
+        Status::Forbidden, ErrorCode::ForeignHost, "The board does not answer to that host name.",
         "For a proxy of your own, run `control-room config set board.host NAME`, and start the board again.");
   }
   const auto origin = sys::ascii_lower(request.origin);
@@ -24,7 +24,7 @@ std::optional<Response> Gate::check_site(const Request& request) const {
     return origin == "http://" + host || origin == "https://" + host;
   };
   if (origin.empty() || std::any_of(hosts_.begin(), hosts_.end(), is_origin)) return std::nullopt;
-  return refusal(Status::Forbidden, "FOREIGN_ORIGIN", "Pages from other sites cannot call the board.",
+  return refusal(Status::Forbidden, ErrorCode::ForeignOrigin, "Pages from other sites cannot call the board.",
                  "Open the board itself.");
 }
 
@@ -35,7 +35,7 @@ std::optional<Response> Gate::check_token(const Request& request) const {
       sys::is_same_secret(given.substr(scheme.size()), token_))
     return std::nullopt;
   return refusal(
-      Status::Unauthorized, "BAD_TOKEN", "The token is missing or wrong.",
+      Status::Unauthorized, ErrorCode::BadToken, "The token is missing or wrong.",
       "Send `Authorization: Bearer TOKEN`, with the token of the `control-room serve` that is running.");
 }
 

@@ -1,12 +1,11 @@
 #include "http.hpp"
 
-#include "control_room/engine/reports.hpp"
+#include "control_room/dispatch/reply.hpp"
 
 namespace control_room::board {
 
-Response refusal(Status status, const std::string& code, const std::string& message,
-                 const std::string& hint) {
-  return {status, to_text({{"error", engine::describe_error({code, message, hint})}}) + "\n"};
+Response refusal(Status status, ErrorCode code, const std::string& message, const std::string& hint) {
+  return {status, as_json({.failure = Error(code, message, hint)})};
 }
 
 }  // namespace control_room::board

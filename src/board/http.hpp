@@ -5,6 +5,8 @@
 #include <string>
 #include <variant>
 
+#include "control_room/sys/error_codes.hpp"
+
 namespace control_room::board {
 
 enum class Status {
@@ -40,7 +42,7 @@ struct Response {
 };
 
 // In the shape of a command's refusal.
-Response refusal(Status status, const std::string& code, const std::string& message, const std::string& hint);
+Response refusal(Status status, ErrorCode code, const std::string& message, const std::string& hint);
 
 // Made on a thread of its own, since it may take minutes.
 struct SlowResponse {

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
+#include <chrono>
 #include <list>
 #include <optional>
 #include <thread>
@@ -14,7 +16,7 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
 
-#include "control_room/sys/error.hpp"
+#include "control_room/domain/admission.hpp"
 
 namespace control_room::board {
 namespace {
@@ -41,7 +43,8 @@ constexpr const char* content_policy =
     "require-trusted-types-for 'script'; trusted-types worker";
 
 Response too_busy() {
-  return refusal(Status::Busy, "BUSY", "The board has too many requests under way.", "Try again shortly.");
+  return refusal(Status::Busy, ErrorCode::Busy, "The board has too many requests under way.",
+                 "Try again shortly.");
 }
 
 Response describe_failure(const std::exception& failure) {
@@ -52,10 +55,10 @@ Response describe_failure(const std::exception& failure) {
 Response describe_bad_request(const error_code& problem) {
   const char* hint = "Headers may have 8 KB, and a body 64 KB.";
   if (problem == http::error::body_limit)
-    return refusal(Status::BodyTooLarge, "TOO_LARGE", "The body is too large.", hint);
+    return refusal(Status::BodyTooLarge, ErrorCode::TooLarge, "The body is too large.", hint);
   if (problem == http::error::header_limit)
-    return refusal(Status::HeadersTooLarge, "TOO_LARGE", "The headers are too large.", hint);
-  return refusal(Status::BadRequest, usage_error_code, "That is not an HTTP request.",
+    return refusal(Status::HeadersTooLarge, ErrorCode::TooLarge, "The headers are too large.", hint);
+  return refusal(Status::BadRequest, ErrorCode::Usage, "That is not an HTTP request.",
                  "Send HTTP/1.1, without TLS.");
 }
 
@@ -286,7 +289,7 @@ HttpServer::HttpServer(std::uint16_t port) {
   try {
     listener_ = std::make_unique<Listener>(port);
   } catch (const boost::system::system_error& failure) {
-    throw Error("CANNOT_LISTEN",
+    throw Error(ErrorCode::CannotListen,
                 "Cannot listen on 127.0.0.1:" + std::to_string(port) + ": " + failure.code().message() + ".",
                 "A board may be running already. Choose another port with --port; 0 picks a free one.");
   }

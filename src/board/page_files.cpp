@@ -1,13 +1,12 @@
 #include "page_files.hpp"
 
 #include <array>
+#include <utility>
 
-#include "control_room/engine/embedded.hpp"
+#include "control_room/project/embedded.hpp"
 
 namespace control_room::board {
 namespace {
-
-using engine::EmbeddedFile;
 
 constexpr std::array files{
 #include "embedded_files.inc"

@@ -1,37 +1,59 @@
-#include "control_room/board/serve.hpp"
-
+// The board: a page and an API on 127.0.0.1, with no logic of their own. Each API call runs one command in a
+// process of its own, so a slow or dying command costs the server nothing.
 #include <algorithm>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "api.hpp"
-#include "control_room/domain/settings.hpp"
-#include "control_room/engine/callers.hpp"
-#include "control_room/engine/runs.hpp"
-#include "control_room/engine/secrets.hpp"
+#include "control_room/dispatch/command.hpp"
+#include "control_room/project/callers.hpp"
+#include "control_room/project/secrets.hpp"
 #include "control_room/sys/child.hpp"
 #include "control_room/sys/identifiers.hpp"
+#include "control_room/sys/json_fields.hpp"
+#include "control_room/tasks/runs.hpp"
+#include "control_room/workspace/start.hpp"
 #include "gate.hpp"
 #include "http_server.hpp"
 #include "page_files.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace control_room::board {
 namespace {
 
+constexpr Option port_option{"--port", "N", "Its port on 127.0.0.1; 8787 by default, and 0 picks one"};
+constexpr Option work_option{"--work", "", "Also run `work`"};
+
 constexpr std::int64_t usual_port = 8787;
+
+struct Address {
+  std::string url;
+  std::string token;  // empty where it must not be shown
+};
+
+void to_json(Json& json, const Address& address) {
+  json["url"] = address.url;
+  if (!address.token.empty()) json["token"] = address.token;
+}
+
+void show(Page& page, const Address& address) {
+  page.line("The board is at " + address.url +
+            (address.token.empty() ? "; sign in with your CONTROL_ROOM_TOKEN." : "#token=" + address.token));
+}
 
 std::string choose_token() {
   constexpr std::size_t shortest = 16;
-  auto token = engine::find_secret(engine::board_token_variable).value_or(sys::random_hex(shortest));
+  auto token = find_secret(board_token_variable).value_or(sys::random_hex(shortest));
   if (token.size() >= shortest &&
       std::all_of(token.begin(), token.end(), [](char letter) { return letter > ' ' && letter <= '~'; }))
     return token;
-  throw Error("INVALID_ARGUMENT", "CONTROL_ROOM_TOKEN must have 16 or more ASCII characters, and no space.",
+  throw Error(ErrorCode::InvalidArgument,
+              "CONTROL_ROOM_TOKEN must have 16 or more ASCII characters, and no space.",
               "Choose another, or unset it to get a random one.");
 }
 
-Answer route(const Request& request, const Gate& gate, const engine::Site& home) {
+Answer route(const Request& request, const Gate& gate, const Location& home) {
   if (auto refused = gate.check_site(request)) return std::move(*refused);
   if (request.target.starts_with("/api/")) {
     auto refused = gate.check_token(request);
@@ -41,20 +63,19 @@ Answer route(const Request& request, const Gate& gate, const engine::Site& home)
                   ? find_page_file(request.target.substr(0, request.target.find('?')))
                   : std::nullopt;
   if (!file)
-    return refusal(Status::NotFound, "UNKNOWN_ROUTE", "There is no such page.", "The board is at /.");
+    return refusal(Status::NotFound, ErrorCode::UnknownRoute, "There is no such page.", "The board is at /.");
   if (request.method == "GET" || request.method == "HEAD") return std::move(*file);
-  return refusal(Status::WrongMethod, usage_error_code, "A page takes GET.",
+  return refusal(Status::WrongMethod, ErrorCode::Usage, "A page takes GET.",
                  "Commands are under /api/commands.");
 }
 
 // `work`, as a child that ends with us. What it says goes to stderr, since stdout is for the address.
 class HostedRunner {
  public:
-  HostedRunner(const engine::Site& site, const commands::Invocation& call) : call_(call) {
-    const auto jobs = commands::find_number(call, "--jobs", 1, engine::most_jobs).value_or(1);
-    command_ = engine::own_command(site, {"work", "--jobs=" + std::to_string(jobs)});
-    command_.environment[engine::telegram_token_variable] =
-        engine::find_secret(engine::telegram_token_variable);
+  HostedRunner(const Location& location, const Invocation& call) : call_(call) {
+    const auto jobs = call.number(jobs_option, 1, most_jobs).value_or(1);
+    command_ = own_command(location, {"work", "--jobs=" + std::to_string(jobs)});
+    command_.environment[telegram_token_variable] = find_secret(telegram_token_variable);
   }
 
   void keep_going() {
@@ -81,22 +102,20 @@ class HostedRunner {
     child_.reset();
   }
 
-  const commands::Invocation& call_;
+  const Invocation& call_;
   sys::Command command_;
   std::optional<sys::Child> child_;
   Clock::time_point next_start_;
 };
 
-}  // namespace
-
-commands::Reply serve(const commands::Invocation& call) {
-  if (call.has("--jobs") && !call.has("--work"))
-    throw Error(usage_error_code, "--jobs goes with --work.", "Add --work.");
-  const auto port = commands::find_number(call, "--port", 0, UINT16_MAX).value_or(usual_port);
+Reply serve(const Invocation& call) {
+  if (call.has(jobs_option) && !call.has(work_option))
+    throw Error(ErrorCode::Usage, "--jobs goes with --work.", "Add --work.");
+  const auto port = call.number(port_option, 0, UINT16_MAX).value_or(usual_port);
   const auto token = choose_token();
-  auto project = std::optional(commands::open_project(call, engine::Access::Write));
-  const auto home = project->site();
-  const auto other_hosts = list_setting(project->store().load_settings(), "board.host");
+  auto project = std::optional(open_project(call, Access::Write));
+  const auto home = project->location();
+  const auto other_hosts = list_setting(project->load_settings(), "board.host");
   project.reset();
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 128 << 10);  // or glibc would keep the memory of the largest diff ever sent
@@ -105,17 +124,34 @@ commands::Reply serve(const commands::Invocation& call) {
   HttpServer server(static_cast<std::uint16_t>(port));
   const Gate gate(token, server.port(), other_hosts);
   std::optional<HostedRunner> runner;
-  if (call.has("--work")) runner.emplace(home, call);
+  if (call.has(work_option)) runner.emplace(home, call);
 
-  Json address{{"url", "http://127.0.0.1:" + std::to_string(server.port()) + "/"}};
+  Address address{"http://127.0.0.1:" + std::to_string(server.port()) + "/"};
   // A token that the user chose outlives this run, and a service's output is a log.
-  if (call.has("--json") || !engine::find_secret(engine::board_token_variable)) address["token"] = token;
+  if (call.has(json_option) || !find_secret(board_token_variable)) address.token = token;
   if (runner) runner->keep_going();
-  call.emit(address);
+  call.emit(reply_with(address));
   server.run([&](const Request& request) { return route(request, gate, home); },
              [&] {
                if (runner) runner->keep_going();
              });
 }
 
+}  // namespace
+
 }  // namespace control_room::board
+
+namespace control_room::serve_command {
+
+Command define() {
+  return {.name = "serve",
+          .group = Group::Unattended,
+          .permission = for_terminal,
+          .summary = "Show the board and the inbox in a browser",
+          .examples = {"serve", "serve --work --jobs 2"},
+          .options = {board::port_option, board::work_option, jobs_option},
+          .run = board::serve,
+          .runs_until_stopped = true};
+}
+
+}  // namespace control_room::serve_command

@@ -11,8 +11,6 @@
 namespace control_room::cli {
 namespace {
 
-using commands::Option;
-
 // CLI11 reads `--name=` as an option still waiting for its value, and would swallow the next word.
 std::vector<std::string> split_empty_values(const std::vector<std::string>& words,
                                             const std::vector<Option>& options) {
@@ -38,35 +36,34 @@ Error explain(const CLI::ParseError& failure, const std::vector<std::string>& un
       return word.starts_with('-') && word != "--";
     });
     if (option == unread.end())
-      return {usage_error_code, "'" + sys::echo(unread.back()) + "' is one argument too many.",
+      return {ErrorCode::Usage, "'" + sys::echo(unread.back()) + "' is one argument too many.",
               "Put quotes around text that has spaces. " + hint};
     std::vector<std::string_view> names;
     names.reserve(options.size());
     for (const auto& each : options) names.push_back(each.name);
     const auto name = option->substr(0, option->find('='));
-    return {usage_error_code, "There is no option " + sys::echo(name) + ".",
+    return {ErrorCode::Usage, "There is no option " + sys::echo(name) + ".",
             sys::suggest(name, names) + hint};
   }
   if (dynamic_cast<const CLI::ArgumentMismatch*>(&failure) != nullptr &&
       std::string_view(failure.what()).ends_with("missing"))
-    return {usage_error_code, sys::echo(last_word) + " needs a value.", hint};
-  return {usage_error_code, sys::echo(failure.what()) + ".", hint};
+    return {ErrorCode::Usage, sys::echo(last_word) + " needs a value.", hint};
+  return {ErrorCode::Usage, sys::echo(failure.what()) + ".", hint};
 }
 
 // In `resolve [TASK] PATH`, a single argument is the required one.
-void shift_lone_argument(const std::vector<Option>& options, commands::Invocation& call) {
+void shift_lone_argument(const std::vector<Option>& options, Invocation& call) {
   for (const auto& option : options) {
-    if (!option.is_argument() || !option.required || call.has(option.name) || !call.has("TASK")) continue;
-    call.values[std::string(option.name)] = call.value("TASK");
-    call.values.erase("TASK");
+    if (!option.is_argument() || !option.required || call.has(option) || !call.has(task_argument)) continue;
+    call.values[std::string(option.name)] = call.value(task_argument);
+    call.values.erase(std::string(task_argument.name));
   }
 }
 
 }  // namespace
 
-void parse(const commands::Command& command, const std::vector<std::string>& words,
-           commands::Invocation& call) {
-  const auto options = commands::with_common_options(command);
+Parsed parse(const Command& command, const std::vector<std::string>& words, Invocation& call) {
+  const auto options = command.all_options();
   const auto hint = "`control-room help " + std::string(command.name) + "` gives its options.";
 
   CLI::App app;
@@ -79,7 +76,8 @@ void parse(const commands::Command& command, const std::vector<std::string>& wor
         call.values[name] = sys::join(given, "\n");
         return true;
       };
-      auto* added = app.add_option(name == "--commit-message" ? "-m," + name : name, keep);
+      auto* added = app.add_option(
+          option.short_name.empty() ? name : std::string(option.short_name) + "," + name, keep);
       if (option.repeats) added->take_all();
       if (option.repeats && option.is_argument()) added->expected(1, -1)->allow_extra_args();
     }
@@ -89,17 +87,17 @@ void parse(const commands::Command& command, const std::vector<std::string>& wor
     std::reverse(reversed.begin(), reversed.end());
     app.parse(reversed);
   } catch (const CLI::CallForHelp&) {
-    call.values["--help"];
-    return;
+    return Parsed::AsksForHelp;
   } catch (const CLI::ParseError& failure) {
     throw explain(failure, app.remaining(), words.back(), options, hint);
   }
 
   shift_lone_argument(options, call);
   for (const auto& option : options) {
-    if (option.required && !call.has(option.name))
-      throw Error(usage_error_code, std::string(option.name) + " is required.", hint);
+    if (option.required && !call.has(option))
+      throw Error(ErrorCode::Usage, std::string(option.name) + " is required.", hint);
   }
+  return Parsed::Options;
 }
 
 }  // namespace control_room::cli

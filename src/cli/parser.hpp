@@ -3,12 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "control_room/commands/table.hpp"
+#include "control_room/dispatch/command.hpp"
 
 namespace control_room::cli {
 
-// Fills `call.values` from the words after the subcommand. "--help" is among them if it was asked for.
-void parse(const commands::Command& command, const std::vector<std::string>& words,
-           commands::Invocation& call);
+enum class Parsed { Options, AsksForHelp };
+
+// Fills `call.values` from the words after the command's name.
+Parsed parse(const Command& command, const std::vector<std::string>& words, Invocation& call);
 
 }  // namespace control_room::cli

@@ -2,19 +2,13 @@
 // workspace. Shell commands are outside the guard: what they write cannot be known from their text.
 #include <map>
 
-#include <fmt/format.h>
-
 #include "briefing.hpp"
-#include "control_room/domain/card.hpp"
-#include "control_room/domain/rules.hpp"
+#include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
-#include "hook_event.hpp"
+#include "hook_handlers.hpp"
 
 namespace control_room::codex {
 namespace {
-
-using engine::Project;
-using engine::Role;
 
 // A link is judged both where it stands and where it leads.
 std::vector<fs::path> list_targets(const fs::path& folder, const std::string& patch) {
@@ -35,11 +29,11 @@ std::vector<fs::path> list_targets(const fs::path& folder, const std::string& pa
 }
 
 // The project that holds `file`, looking outward past submodules and nested repositories.
-std::optional<engine::Site> find_site(const fs::path& file) {
+std::optional<Location> find_location(const fs::path& file) {
   for (auto checkout = git::find_enclosing_checkout(file.parent_path()); checkout;) {
     if (git::find_primary_checkout(*checkout)) {
-      auto site = engine::locate(checkout->folder, "");
-      if (!site.in_foreign_worktree && fs::exists(site.database())) return site;
+      auto location = locate(checkout->folder, "");
+      if (!location.in_foreign_worktree && fs::exists(location.database())) return location;
     }
     if (!checkout->folder.has_relative_path()) break;
     checkout = git::find_enclosing_checkout(checkout->folder.parent_path());
@@ -48,7 +42,7 @@ std::optional<engine::Site> find_site(const fs::path& file) {
 }
 
 // Empty if the patch may go ahead.
-std::string find_objection(Project& project, const engine::Membership& membership,
+std::string find_objection(Project& project, const Membership& membership,
                            const std::vector<fs::path>& files) {
   if (membership.role == Role::Console)
     return "The Control Room console never edits the project. Make the change in a task's own thread.";
@@ -58,26 +52,26 @@ std::string find_objection(Project& project, const engine::Membership& membershi
            "exclude`.";
   }
   const auto& task = membership.task.value();
-  if (task.state != TaskState::Running && task.state != TaskState::Review) {
-    return fmt::format("{} is {}, so it cannot edit the project. That is for the user to change. {}",
+  if (!task.is_editable()) {
+    return sys::format("{} is {}, so it cannot edit the project. That is for the user to change. {}",
                        task.id.text(), name_of(task.state), next_step(task));
   }
   if (task.state == TaskState::Review && !task.agent.empty())
-    return fmt::format("{0} is an agent's task, in review. `control-room join --task {0}` takes it over.",
+    return sys::format("{0} is an agent's task, in review. `control-room join --task {0}` takes it over.",
                        task.id.text());
   const auto workspace = fs::weakly_canonical(project.workspace_of(task));
-  const auto card = project.store().load_notes(task.id).card;
+  const auto card = project.load_notes(task.id).card;
   for (const auto& file : files) {
     if (sys::is_within(file, workspace) && !sys::is_within(file, workspace / ".control-room")) {
       const auto path = file.lexically_relative(workspace).string();
       const auto scope = scope_of(card, path);
       if (scope == Scope::Inside) continue;
-      return fmt::format(
+      return sys::format(
           "{} is {} the card of {}. `control-room card` shows its scope, which only the user can widen.",
           sys::printable(path), scope == Scope::Forbidden ? "forbidden by" : "outside the scope on",
           task.id.text());
     }
-    return fmt::format("{} is outside the workspace of {}. Edit only in {}{}.", sys::printable(file.string()),
+    return sys::format("{} is outside the workspace of {}. Edit only in {}{}.", sys::printable(file.string()),
                        task.id.text(), workspace.string(),
                        task.mode == WorkspaceMode::Shared ? ", and not in its .control-room folder" : "");
   }
@@ -86,26 +80,23 @@ std::string find_objection(Project& project, const engine::Membership& membershi
 
 }  // namespace
 
-Json on_patch(const HookEvent& event, const std::string& patch) {
+HookAnswer on_patch(const HookEvent& event, const std::string& patch) {
   std::map<fs::path, std::vector<fs::path>> by_project;
   for (auto& file : list_targets(fs::weakly_canonical(event.folder), patch)) {
-    if (const auto site = find_site(file)) by_project[site->primary.folder].push_back(std::move(file));
+    if (const auto location = find_location(file))
+      by_project[location->primary.folder].push_back(std::move(file));
   }
   for (const auto& [root, files] : by_project) {
-    auto project = Project::require(engine::locate(root, ""), engine::Access::Write);
-    const auto membership = engine::load_membership(project, event.thread);
+    auto project = Project::require(locate(root, ""), Access::Write);
+    const auto membership = load_membership(project, event.thread);
     if (membership.role == Role::Excluded) continue;
-    const bool side_chat = project.store().find_turn(event.thread).value_or(Turn{}).side_chat;
-    if (const auto objection = side_chat ? side_chat_standing : find_objection(project, membership, files);
-        !objection.empty()) {
-      return {{"hookSpecificOutput",
-               {{"hookEventName", event.name},
-                {"permissionDecision", "deny"},
-                {"permissionDecisionReason", objection}}}};
-    }
+    const bool side_chat = project.find_turn(event.thread).value_or(Turn{}).side_chat;
+    if (const auto objection = side_chat ? side_chat_notice : find_objection(project, membership, files);
+        !objection.empty())
+      return {.denial = objection};
     update_turn(project, event.thread, [](Turn& turn) { turn.edited_files = true; });
     if (membership.task.value().state == TaskState::Review)
-      run_as(project, event.thread, "rework", {}, Audience::Nobody);
+      run_as(project, event.thread, require_command("rework"), {}, Audience::Nobody);
   }
   return {};
 }

@@ -4,37 +4,34 @@
 #include <cstdio>
 
 #include "briefing.hpp"
-#include "control_room/codex/entry_points.hpp"
-#include "control_room/engine/callers.hpp"
-#include "control_room/engine/inbox.hpp"
-#include "control_room/engine/outbox.hpp"
-#include "control_room/sys/descriptor.hpp"
+#include "control_room/notify/outbox.hpp"
+#include "control_room/project/callers.hpp"
 #include "control_room/sys/text.hpp"
-#include "hook_event.hpp"
+#include "control_room/tasks/thread_turns.hpp"
+#include "hook_handlers.hpp"
 
 namespace control_room::codex {
 namespace {
 
-using engine::Project;
-
-Json on_session_start(Project& project, const HookEvent& event, const std::string& source) {
+HookAnswer on_session_start(Project& project, const HookEvent& event) {
   // A compaction happens inside a turn; any other start means that the last turn is over.
-  if (source != "compact" && project.store().find_turn(event.thread)) {
+  if (event.source != SessionSource::Compact && project.find_turn(event.thread)) {
     update_turn(project, event.thread, [](Turn& turn) { turn.open = false; });
   }
-  const auto membership = engine::load_membership(project, event.thread);
-  if (project.store().find_turn(event.thread).value_or(Turn{}).side_chat)
-    return add_context(event, side_chat_standing);
-  if (source != "compact" && (source != "resume" || membership.role != engine::Role::Worker)) return {};
+  const auto membership = load_membership(project, event.thread);
+  if (project.find_turn(event.thread).value_or(Turn{}).side_chat) return {.context = side_chat_notice};
+  if (event.source != SessionSource::Compact &&
+      (event.source != SessionSource::Resume || membership.role != Role::Worker))
+    return {};
   const auto memory =
-      membership.role == engine::Role::Worker ? "\n" + describe_memory(project, membership.task.value()) : "";
-  return add_context(event, describe_standing(project, membership) + memory);
+      membership.role == Role::Worker ? "\n" + describe_memory(project, membership.task.value()) : "";
+  return {.context = describe_role(project, membership) + memory};
 }
 
-// A message from another thread starts a turn with no prompt hook. It
-// must not inherit the last one's standing.
+// A message from another thread starts a turn with no prompt hook. That turn must not count as typed by the
+// user just because the last one was.
 void notice_turn(Project& project, const HookEvent& event) {
-  const auto known = project.store().find_turn(event.thread);
+  const auto known = project.find_turn(event.thread);
   if (event.turn.empty()) return;
   if (known && known->id == event.turn) {
     // Another Stop hook can make a turn go on after we have seen it end.
@@ -50,50 +47,58 @@ void notice_turn(Project& project, const HookEvent& event) {
 }
 
 void end_turn(Project& project, const HookEvent& event) {
-  const auto known = project.store().find_turn(event.thread);
-  if (!known ||
-      (event.name != "SessionEnd" && known->id != event.turn && event.origin().speaker == Speaker::Agent))
+  const auto known = project.find_turn(event.thread);
+  if (!known || (event.kind != HookKind::SessionEnd && known->id != event.turn &&
+                 event.origin().speaker == Speaker::Agent))
     return;
   update_turn(project, event.thread, [](Turn& turn) { turn.open = false; });
 }
 
 std::optional<Project> find_project(const fs::path& folder) {
   try {
-    return Project::find(engine::locate(folder, ""), engine::Access::Write);
+    return Project::find(locate(folder, ""), Access::Write);
   } catch (const Error& failure) {
-    if (failure.code().ends_with("_REPOSITORY")) return std::nullopt;
+    if (failure.category() == ErrorCategory::NoRepository) return std::nullopt;
     throw;
   }
 }
 
-Json respond(const Json& input) {
-  const HookEvent event{text_at(input, "hook_event_name"), text_at(input, "session_id"),
-                        text_at(input, "turn_id"),         text_at(input, "cwd"),
-                        text_at(input, "transcript_path"), !text_at(input, "agent_id").empty()};
-  if (event.thread.empty() || event.folder.empty() ||
-      sys::find_variable(engine::task_variable) == engine::reviewer_task)
-    return {};
-  if (auto project = event.from_subagent ? std::nullopt : find_project(event.folder)) {
-    if (event.name == "UserPromptSubmit") return on_prompt(*project, event, text_at(input, "prompt"));
-    if (event.name == "SessionStart" && event.origin().speaker != Speaker::Agent)
-      return on_session_start(*project, event, text_at(input, "source"));
-    if (event.name == "PreToolUse") notice_turn(*project, event);
-    if (event.name == "Stop" || event.name == "Interrupt" || event.name == "SessionEnd")
-      end_turn(*project, event);
-    if (const auto task =
-            event.name == "Stop" ? project->store().find_task_of_thread(event.thread) : std::nullopt;
-        task && task->awaiting_user)
-      engine::note_question(*project, task->id, text_at(input, "last_assistant_message"));
+HookAnswer respond(const HookEvent& event) {
+  if (sys::find_variable(task_variable) == reviewer_task) return {};
+  auto project = event.from_subagent ? std::nullopt : find_project(event.folder);
+  if (event.kind == HookKind::PreToolUse) {
+    if (project) notice_turn(*project, event);
+    return event.patch ? on_patch(event, *event.patch) : HookAnswer();
   }
-  if (event.name != "PreToolUse" || text_at(input, "tool_name") != "apply_patch") return {};
-  return on_patch(event, text_at(input.value("tool_input", Json()), "command"));
+  if (!project) return {};
+  if (event.kind == HookKind::UserPromptSubmit) return on_prompt(*project, event);
+  if (event.kind == HookKind::SessionStart)
+    return event.origin().speaker == Speaker::Agent ? HookAnswer() : on_session_start(*project, event);
+
+  end_turn(*project, event);
+  const auto task = event.kind == HookKind::Stop ? project->find_task_of_thread(event.thread) : std::nullopt;
+  if (task && task->awaiting_user) note_question(*project, task->id, event.last_message);
+  return {};
+}
+
+// Whatever goes wrong, it exits 0 and grants nothing.
+Reply run_hook(const Invocation& /*call*/) {
+  try {
+    const sys::Descriptor input(dup(STDIN_FILENO));
+    std::string text;
+    while (input.read_some(text)) {
+    }
+    if (const auto event = read_hook_event(text))
+      std::fputs(write_hook_answer(*event, respond(*event)).c_str(), stdout);
+    std::fflush(stdout);
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "control-room: %s\n",
+                 sys::printable(Error::from(failure).message_and_hint()).c_str());
+  }
+  return {};
 }
 
 }  // namespace
-
-Origin HookEvent::origin() const {
-  return from_subagent ? Origin{Speaker::Agent} : read_origin(transcript, thread, turn);
-}
 
 Turn next_turn(const Turn& turn, const std::string& id) {
   return {.id = id,
@@ -104,42 +109,26 @@ Turn next_turn(const Turn& turn, const std::string& id) {
 }
 
 void update_turn(Project& project, const std::string& thread, const std::function<void(Turn&)>& change) {
-  auto transaction = project.store().begin(engine::Access::Write);
-  const auto before = project.store().find_turn(thread);
-  auto turn = before.value_or(Turn{});
-  change(turn);
-  turn.must_end = turn.must_end && turn.open;
-  if (turn == before) return;
-  project.store().save_turn(thread, turn);
-  transaction.commit();
   // Codex gives some hooks one second, and kills any on an interrupt, so the Git work happens elsewhere.
-  if (before && before->must_end && !turn.must_end)
-    engine::dispatch_courier(project, engine::Errand::SettleAndDeliver);
+  if (change_turn(project, thread, change)) start_delivery(project, Delivery::AfterSettling);
 }
 
-commands::Reply run_as(Project& project, const std::string& thread, std::string_view command, Fields options,
-                       Audience audience) {
-  return commands::execute_in(
-      project, command, {std::move(options), {.thread = thread, .can_relay = audience == Audience::Model}});
-}
-
-Json add_context(const HookEvent& event, const std::string& text) {
-  return {{"hookSpecificOutput", {{"hookEventName", event.name}, {"additionalContext", text}}}};
-}
-
-int run_hook() {
-  try {
-    const sys::Descriptor input(dup(STDIN_FILENO));
-    std::string text;
-    while (input.read_some(text)) {
-    }
-    if (const auto output = respond(Json::parse(text, nullptr, false)); !output.is_null())
-      std::puts(to_text(output).c_str());
-  } catch (const std::exception& failure) {
-    std::fprintf(stderr, "control-room: %s\n",
-                 sys::printable(Error::from(failure).message_and_hint()).c_str());
-  }
-  return 0;
+Reply run_as(Project& project, const std::string& thread, const Command& command, Fields options,
+             Audience audience) {
+  return execute_in(project, command,
+                    {std::move(options), {.thread = thread, .can_relay = audience == Audience::Model}});
 }
 
 }  // namespace control_room::codex
+
+namespace control_room::hook_command {
+
+Command define() {
+  return {.name = "hook",
+          .group = Group::Internal,
+          .permission = for_everyone,
+          .summary = "Answer one event of Codex's hooks, given on stdin",
+          .run = codex::run_hook};
+}
+
+}  // namespace control_room::hook_command

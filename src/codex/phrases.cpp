@@ -4,7 +4,6 @@
 #include <array>
 #include <vector>
 
-#include "control_room/engine/reports.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::codex {
@@ -111,14 +110,14 @@ std::optional<Phrase> parse_phrase(std::string_view prompt) {
   std::erase(words, "");
   for (const auto& pattern : patterns) {
     if (auto options = match(pattern, words))
-      return Phrase{pattern.command, std::move(*options), !mentioned && words.size() == 1};
+      return Phrase{&require_command(pattern.command), std::move(*options), !mentioned && words.size() == 1};
   }
   return std::nullopt;
 }
 
 std::optional<std::int64_t> parse_brief(std::string_view prompt) {
-  if (!prompt.starts_with(engine::brief_opening)) return std::nullopt;
-  prompt.remove_prefix(engine::brief_opening.size());
+  if (!prompt.starts_with(brief_opening)) return std::nullopt;
+  prompt.remove_prefix(brief_opening.size());
   return parse_positive(sys::trim(prompt.substr(0, prompt.find(',')))).value_or(0);
 }
 

@@ -2,15 +2,14 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
 
-#include "control_room/domain/notes.hpp"
+#include "control_room/dispatch/command.hpp"
 
 namespace control_room::codex {
 
 struct Phrase {
-  std::string_view command;  // a row of the command table
+  const Command* command = nullptr;
   Fields options;
   bool bare = false;  // one word with no $control-room before it, which might be an answer instead
 };

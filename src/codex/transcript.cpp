@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <fstream>
 
-#include "control_room/sys/json.hpp"
+#include "control_room/domain/input.hpp"
+#include "control_room/sys/json_fields.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::codex {
@@ -23,7 +24,7 @@ std::string read_part(std::ifstream& file, std::size_t from, std::size_t size) {
 
 // Null unless the line is a record of that type.
 Json payload_of(std::string_view line, std::string_view type) {
-  const auto record = Json::parse(line, nullptr, false);
+  const auto record = parse_json_or_discard(line);
   return text_at(record, "type") == type && record.contains("payload") ? record.at("payload") : Json();
 }
 

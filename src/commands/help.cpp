@@ -1,44 +1,33 @@
-#include <array>
+#include "control_room/dispatch/manual.hpp"
+#include "control_room/domain/event_table.hpp"
+#include "control_room/records/value_json.hpp"
+#include "control_room/sys/format.hpp"
 
-#include <fmt/format.h>
-
-#include "control_room/sys/text.hpp"
-#include "handlers.hpp"
-#include "manual.hpp"
-
-namespace control_room::commands {
+namespace control_room::help_command {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 17> chat_commands{{
-    {"$control-room init", "Set up the project and its console"},
-    {"$control-room join", "Give this thread a task"},
-    {"$control-room exclude", "Keep this thread out of ControlRoom"},
-    {"$control-room queue", "Show the queue (also: Queue status)"},
-    {"$control-room help", "Show these commands"},
-    {"Status", "Show this task"},
-    {"Enqueue [after T0005]", "Wait for a turn, and start by itself"},
-    {"Return to planning", "Leave the queue"},
-    {"Run now", "Start at once in the shared checkout"},
-    {"Run isolated now", "Start at once in a worktree"},
-    {"Move first | to 3 | before T0005 | after T0005", "Change place in the queue"},
-    {"Depends on T0005", "Wait until that task is done"},
-    {"Remove dependency T0005", "Stop waiting for it"},
-    {"Independent review", "Have a second agent read the change"},
-    {"Approve [and pause]", "Commit and land the work"},
-    {"Resume", "Go on with a paused or blocked task"},
-    {"Cancel", "Stop the task, keeping its work"},
-}};
+constexpr Option topic{
+    .name = "COMMAND", .value = "COMMAND", .help = "The command to explain", .takes = Takes::Command};
+constexpr Option all{"--all", "", "Also list the protocol commands"};
+constexpr Option markdown{"--markdown", "", "Print the whole reference, in Markdown"};
+constexpr Option man{"--man", "", "Print the man page's source"};
 
 std::string list_group(Group group, const char* heading) {
-  std::string text = fmt::format("\n{}\n", heading);
+  std::string text = sys::format("\n{}\n", heading);
   for (const auto& command : command_table()) {
     if (command.group == group)
-      text += fmt::format("  {:<{}}{}\n", command.name, group == Group::Protocol ? 28 : 12, command.summary);
+      text += sys::format("  {:<{}}{}\n", command.name, group == Group::Protocol ? 28 : 12, command.summary);
   }
   return text;
 }
 
-std::string overview(bool all) {
+std::string list_chat_commands() {
+  std::string text = "In a Codex chat\n";
+  for (const auto& [words, meaning] : chat_commands) text += sys::format("  {:<48}{}\n", words, meaning);
+  return text;
+}
+
+std::string overview(bool with_protocol) {
   auto text = std::string("control-room: ") + tagline +
               "\n"
               "\nFor example\n"
@@ -47,66 +36,76 @@ std::string overview(bool all) {
               "  control-room enqueue T1\n"
               "  control-room approve T1 -m 'Record permission changes'\n";
   for (const auto& [group, heading] : chapters) {
-    if (all || group != Group::Protocol) text += list_group(group, heading);
+    if (with_protocol || group != Group::Protocol) text += list_group(group, heading);
   }
-  text += "\nIn a Codex chat\n";
-  for (const auto& [words, meaning] : chat_commands) text += fmt::format("  {:<48}{}\n", words, meaning);
-  return text + "\n`control-room help COMMAND` gives options and examples" +
-         (all ? ".\n" : "; `help --all` lists every command.\n");
-}
-
-Json describe_states(const Command& command) {
-  auto names = Json::array();
-  for (const auto state : states_for(command)) names.push_back(name_of(state));
-  return names;
-}
-
-Json describe_commands() {
-  auto described = Json::array();
-  for (const auto& command : command_table()) {
-    if (command.group == Group::Internal) continue;
-    auto options = Json::array();
-    for (const auto& [name, value, help, required, repeats] : command.options)
-      options.push_back({{"name", name},
-                         {"value", text_or_null(value)},
-                         {"help", help},
-                         {"required", required},
-                         {"repeats", repeats}});
-    described.push_back({{"name", command.name},
-                         {"summary", command.summary},
-                         {"remote", is_remote(command)},
-                         {"states", describe_states(command)},
-                         {"options", std::move(options)}});
-  }
-  return described;
+  return text + "\n" + list_chat_commands() + "\n`control-room help COMMAND` gives options and examples" +
+         (with_protocol ? ".\n" : "; `help --all` lists every command.\n");
 }
 
 std::string explain(const Command& command) {
-  auto text = fmt::format("{}.\n\nUsage: {}\n\n", command.summary, usage_of(command));
-  for (const auto& option : with_common_options(command))
-    text += fmt::format("  {:<28}  {}\n", spell(option), option.help);
+  auto text = sys::format("{}.\n\nUsage: {}\n\n", command.summary, usage_of(command));
+  for (const auto& option : command.all_options())
+    text += sys::format("  {:<28}  {}\n", spell(option), option.help);
   if (!command.examples.empty()) text += "\nExamples\n";
-  for (const auto& example : command.examples) text += "  control-room " + example + "\n";
+  for (const auto example : command.examples) text += sys::format("  control-room {}\n", example);
   return text;
+}
+
+Json command_json(const Command& command) {
+  std::set<TaskState> states;
+  for (const auto kind : command.events) {
+    states.insert(spec_of(kind).states.begin(), spec_of(kind).states.end());
+    states.insert(spec_of(kind).repeat_states.begin(), spec_of(kind).repeat_states.end());
+  }
+  Json json{{"name", command.name},
+            {"summary", command.summary},
+            {"remote", command.is_remote()},
+            {"states", states},
+            {"options", Json::array()}};
+  for (const auto& option : command.options) {
+    json["options"].push_back({{"name", option.name},
+                               {"value", or_null(option.value)},
+                               {"help", option.help},
+                               {"required", option.required},
+                               {"repeats", option.repeats}});
+  }
+  return json;
+}
+
+struct Help {
+  std::string text;
+  bool lists_commands = false;
+};
+
+void to_json(Json& json, const Help& help) {
+  for (const auto& command : command_table()) {
+    if (help.lists_commands && command.group != Group::Internal)
+      json["commands"].push_back(command_json(command));
+  }
+  json["help"] = help.text;
+}
+
+void show(Page& page, const Help& help) {
+  page.exact_line(page.is_chat() ? list_chat_commands() : help.text);
+}
+
+Reply run(const Invocation& call) {
+  if (call.has(markdown)) return reply_with(Help{write_reference()});
+  if (call.has(man)) return reply_with(Help{write_man_page()});
+  if (call.has(topic)) return reply_with(Help{explain(require_command(call.value(topic)))});
+  return reply_with(Help{overview(call.has(all)), call.has(all)});
 }
 
 }  // namespace
 
-Json describe_chat_commands() {
-  auto described = Json::array();
-  for (const auto& [words, meaning] : chat_commands)
-    described.push_back(fmt::format("{}: {}", words, meaning));
-  return described;
+Command define() {
+  return {.name = "help",
+          .group = Group::Project,
+          .permission = for_everyone,
+          .summary = "Explain the commands, or one",
+          .examples = {"help approve", "help --all"},
+          .options = {topic, all, markdown, man},
+          .run = run};
 }
 
-Reply help(const Invocation& call) {
-  if (call.has("--markdown")) return {{{"help", write_reference()}}};
-  if (call.has("--man")) return {{{"help", write_man_page()}}};
-  if (!call.has("COMMAND") && !call.has("--all")) return {{{"help", overview(false)}}};
-  if (!call.has("COMMAND")) return {{{"commands", describe_commands()}, {"help", overview(true)}}};
-  return {{{"help", explain(require_command(call.value("COMMAND")))}}};
-}
-
-Reply version(const Invocation& /*call*/) { return {{{"version", CONTROL_ROOM_VERSION}}}; }
-
-}  // namespace control_room::commands
+}  // namespace control_room::help_command

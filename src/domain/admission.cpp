@@ -1,129 +1,99 @@
-// The checks that a request must pass before it is recorded, and again when its turn comes.
+#include "control_room/domain/admission.hpp"
+
 #include <algorithm>
 
-#include <fmt/format.h>
-
-#include "control_room/domain/rules.hpp"
+#include "control_room/domain/event_table.hpp"
 #include "control_room/domain/titles.hpp"
-#include "control_room/sys/error.hpp"
+#include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room {
 namespace {
 
-using enum TaskState;
-
-void check_state(const Task& task, const EventSpec& spec) {
-  if (std::find(spec.states.begin(), spec.states.end(), task.state) == spec.states.end()) {
-    throw Error(
-        "WRONG_STATE",
-        fmt::format("{} is {}, so `{}` does not apply.", task.id.text(), name_of(task.state), spec.everyday),
-        next_step(task));
-  }
-  const bool needs_waiting_task = spec.kind == EventKind::Enqueue || spec.kind == EventKind::Plan ||
-                                  spec.kind == EventKind::AddDependency;
-  if (needs_waiting_task && task.state == Blocked && task.prior_state != Queued) {
-    throw Error("WRONG_STATE",
-                task.id.text() + " was blocked while at work, and its workspace may hold changes.",
-                next_step(task));
-  }
-  if (spec.kind == EventKind::RunIsolated && task.state == Running && task.mode == WorkspaceMode::Shared) {
-    throw Error("WRONG_STATE", task.id.text() + " is already running in the shared checkout.",
-                next_step(task));
-  }
+bool is_among(const std::vector<TaskState>& states, TaskState state) {
+  return std::find(states.begin(), states.end(), state) != states.end();
 }
 
-void check_other_tasks(Records& records, const Event& event) {
-  for (const auto& field : spec_of(event.kind).fields) {
-    if (field.type != FieldType::Task || !event.payload.contains(field.key)) continue;
-    const auto other = records.require_task(TaskId::require(field_text(event.payload, field.key)));
-    if (other.id == event.task) {
-      throw Error("INVALID_ARGUMENT", other.id.text() + " cannot be placed by, or depend on, itself.",
-                  "Name another task.");
+// These three are for a task that has not begun.
+bool is_too_late(const Task& task, EventKind kind) {
+  return (kind == EventKind::Enqueue || kind == EventKind::Plan || kind == EventKind::AddDependency) &&
+         task.state == TaskState::Blocked && task.prior_state != TaskState::Queued;
+}
+
+Refusal admit_state(const Task& task, const Event& event) {
+  const auto& spec = spec_of(event.kind);
+  const auto refusal = [&](const char* problem) {
+    return Error(ErrorCode::WrongState, task.id.text() + problem, next_step(task));
+  };
+  if (!is_among(spec.states, task.state) && !is_among(spec.repeat_states, task.state))
+    return wrong_state(task, sys::format("so `{}` does not apply", spec.everyday));
+  if (is_too_late(task, event.kind))
+    return refusal(" was blocked while at work, and its workspace may hold changes.");
+  if (event.kind == EventKind::RunIsolated && task.state == TaskState::Running &&
+      task.mode == WorkspaceMode::Shared)
+    return refusal(" is already running in the shared checkout.");
+  if (event.kind == EventKind::Rework && task.state == TaskState::Blocked && event.summary.empty())
+    return wrong_state(task, "so `rework` needs --summary");
+  return std::nullopt;
+}
+
+Refusal admit_other_tasks(TaskSource& source, const Event& event) {
+  for (const auto id : event.other_tasks()) {
+    const auto other = source.find_task(id);
+    if (!other) return unknown_task(id);
+    if (id == event.task)
+      return Error(ErrorCode::InvalidArgument, id.text() + " cannot be placed by, or depend on, itself.",
+                   "Name another task.");
+    if (id != event.dependency && !is_active(other->state)) {
+      return Error(ErrorCode::WrongState,
+                   sys::format("{} is {}, so it is not in the queue.", id.text(), name_of(other->state)),
+                   "Name a task that `control-room queue` lists.");
     }
-    if (field.key != "dependencyTaskId" && !is_active(other.state)) {
-      throw Error("WRONG_STATE",
-                  fmt::format("{} is {}, so it is not in the queue.", other.id.text(), name_of(other.state)),
-                  "Name a task that `control-room queue` lists.");
-    }
   }
+  return std::nullopt;
 }
 
-void check_subject(const Task& task, const Event& event) {
-  const auto subject = field_text(event.payload, "commitMessage");
-  if (subject.empty()) return;
-  if (without_title_prefix(subject) != subject || sys::ascii_lower(subject) == sys::ascii_lower(task.name)) {
-    throw Error("INVALID_ARGUMENT", "The commit subject repeats the task's name or title.",
-                "Say what the change does, as in 'Add atomic queue position updates'.");
-  }
-}
-
-void check_model(Records& records, const Event& event) {
-  if (event.payload.empty()) {
-    throw Error(usage_error_code, "No field of the mental model was given.",
-                "`control-room help model` lists them.");
-  }
-  if (event.payload.size() == model_fields.size() || !records.load_notes(event.task).baseline_model.empty())
-    return;
+Refusal admit_model(TaskSource& source, const Event& event) {
+  if (event.payload.empty())
+    return Error(ErrorCode::Usage, "No field of the mental model was given.",
+                 "`control-room help model` lists them.");
   std::vector<std::string> missing;
   for (const auto& field : spec_of(event.kind).fields) {
     if (!event.payload.contains(field.key)) missing.emplace_back(field.option);
   }
-  throw Error("INVALID_ARGUMENT", "A task's first mental model needs every field.",
-              "Add " + sys::join(missing, ", ") + ".");
+  if (missing.empty() || !source.load_notes(event.task).baseline_model.empty()) return std::nullopt;
+  return Error(ErrorCode::InvalidArgument, "A task's first mental model needs every field.",
+               "Add " + sys::join(missing, ", ") + ".");
 }
 
 }  // namespace
 
-void admit(Records& records, const Event& event) {
-  if (event.kind == EventKind::Move && event.payload.size() != 1) {
-    throw Error(usage_error_code, "A move needs exactly one destination.",
-                "Give --first, --position N, --before T or --after T.");
+Refusal admit(TaskSource& source, const Event& event) {
+  if (event.kind == EventKind::Move && event.payload.size() != 1)
+    return Error(ErrorCode::Usage, "A move needs exactly one destination.",
+                 "Give --first, --position N, --before T or --after T.");
+  const auto task = source.find_task(event.task);
+  if (!task) return unknown_task(event.task);
+  if (auto refusal = admit_state(*task, event)) return refusal;
+  if (auto refusal = admit_other_tasks(source, event)) return refusal;
+  if (!event.subject.empty() && repeats_name(*task, event.subject)) {
+    return Error(ErrorCode::InvalidArgument, "The commit subject repeats the task's name or title.",
+                 "Say what the change does, as in 'Add atomic queue position updates'.");
   }
-  const auto task = records.require_task(event.task);
-  check_state(task, spec_of(event.kind));
-  check_other_tasks(records, event);
-  check_subject(task, event);
-  if (event.kind == EventKind::Rework && task.state == Blocked && !event.payload.contains("summary"))
-    throw Error("WRONG_STATE", task.id.text() + " is BLOCKED, so `rework` needs --summary.", next_step(task));
-  if (event.kind == EventKind::Model) check_model(records, event);
+  return event.kind == EventKind::Model ? admit_model(source, event) : std::nullopt;
 }
 
-std::string cannot_start(TaskId task, const std::string& obstacle) {
-  return task.text() + " cannot start: " + obstacle + (obstacle.ends_with('.') ? "" : ".");
+bool applies_to(const Task& task, EventKind kind) {
+  return is_among(spec_of(kind).states, task.state) && !is_too_late(task, kind);
 }
 
-std::string next_step(const Task& task) {
-  const auto id = task.id.text();
-  switch (task.state) {
-    case Planning:
-      return fmt::format("Queue it with `control-room enqueue {0}`, or start it with `control-room run {0}`.",
-                         id);
-    case Queued:
-      if (!task.agent.empty()) return "`control-room work` starts it in its turn.";
-      return fmt::format("It starts in its turn, or now with `control-room run {} --isolated`.", id);
-    case Running:
-      if (!task.agent.empty())
-        return fmt::format("`control-room work` runs its agent, and `control-room log {} --follow` shows it.",
-                           id);
-      return fmt::format(
-          "When the work is ready, run `control-room review {0}`; `control-room cancel {0}` stops it.", id);
-    case Review:
-      return fmt::format("Land it with `control-room approve {0}`, or go on with `control-room rework {0}`.",
-                         id);
-    case Approved:
-      return fmt::format(
-          "It is being landed; `control-room settle` finishes that, and `control-room rework {}` withdraws "
-          "the approval.",
-          id);
-    case Paused:
-    case Blocked:
-      return fmt::format("Go on with `control-room resume {}`.", id);
-    case Done:
-    case Canceled:
-      break;
+std::vector<std::string_view> list_actions(const Task& task) {
+  std::vector<std::string_view> actions;
+  for (const auto& spec : event_specs()) {
+    if (spec.traits.is_action && applies_to(task, spec.kind)) actions.push_back(spec.everyday);
   }
-  return fmt::format("Take it up again with `control-room reopen {}`.", id);
+  if (task.is_editable()) actions.emplace_back("check");
+  return actions;
 }
 
 }  // namespace control_room

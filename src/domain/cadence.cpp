@@ -1,9 +1,8 @@
 #include "control_room/domain/cadence.hpp"
 
-#include <fmt/format.h>
-
 #include "control_room/domain/ids.hpp"
 #include "control_room/sys/error.hpp"
+#include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room {
@@ -31,13 +30,13 @@ Cadence Cadence::require(std::string_view text) {
     const auto minute = parse_below(text.substr(colon + 1), 60);
     if (hour && minute) return {{}, *hour * 1h + *minute * 1min};
   }
-  throw Error("INVALID_ARGUMENT", "'" + sys::echo(text) + "' is not a schedule.",
+  throw Error(ErrorCode::InvalidArgument, "'" + sys::echo(text) + "' is not a schedule.",
               "Use hourly, hourly:N with N up to 24, or daily@HH:MM.");
 }
 
 std::string Cadence::text() const {
-  if (is_daily()) return fmt::format("daily@{:02}:{:02}", time_of_day / 1h, time_of_day % 1h / 1min);
-  return period == 1h ? "hourly" : fmt::format("hourly:{}", period.count());
+  if (is_daily()) return sys::format("daily@{:02}:{:02}", time_of_day / 1h, time_of_day % 1h / 1min);
+  return period == 1h ? "hourly" : sys::format("hourly:{}", period.count());
 }
 
 }  // namespace control_room

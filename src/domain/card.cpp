@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "control_room/domain/input.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/text.hpp"
 
@@ -65,35 +64,38 @@ std::string require_glob(std::string_view label, std::string_view glob) {
   if (text.starts_with('!') || text.find('{') != std::string::npos)
     problem = "uses ! or {}, which are not supported";
   if (problem == nullptr) return text;
-  throw Error("INVALID_ARGUMENT", std::string(label) + ": the glob '" + text + "' " + problem + ".",
+  throw Error(ErrorCode::InvalidArgument, std::string(label) + ": the glob '" + text + "' " + problem + ".",
               "Write it from the top of the project, as in 'src/**/*.cpp'.");
 }
 
-std::vector<std::string> card_list(const Fields& card, std::string_view key) {
-  const auto text = field_text(card, key);
-  const auto lines = sys::split(text, '\n');
-  return {lines.begin(), lines.end()};
+Card change_card(Card card, const Fields& changes) {
+  if (changes.contains("goal")) card.goal = field_text(changes, "goal");
+  for (const auto& list : card_lists) {
+    if (changes.contains(list.key)) card.*list.items = field_list(changes, list.key);
+  }
+  return card;
 }
 
-Scope scope_of(const Fields& card, std::string_view path) {
-  const auto listed = [&](std::string_view key) {
-    const auto globs = card_list(card, key);
-    return std::any_of(globs.begin(), globs.end(),
-                       [&](const std::string& glob) { return matches_glob(glob, path); });
-  };
-  if (listed("forbid")) return Scope::Forbidden;
-  return field_text(card, "allow").empty() || listed("allow") ? Scope::Inside : Scope::Outside;
+Fields to_fields(const Card& card) {
+  Fields fields{{"goal", card.goal}};
+  for (const auto& list : card_lists) fields[list.key] = sys::join(card.*list.items, "\n");
+  std::erase_if(fields, [](const auto& field) { return field.second.empty(); });
+  return fields;
 }
 
-bool widens_scope(const Fields& card, const Fields& changes) {
-  const auto allowed = card_list(card, "allow");
-  const auto allowed_after = card_list(changes, "allow");
-  return (changes.contains("allow") && !allowed.empty() &&
-          (allowed_after.empty() ||
-           !std::all_of(allowed_after.begin(), allowed_after.end(),
-                        [&](const auto& glob) { return is_covered(allowed, glob); }))) ||
-         (changes.contains("forbid") &&
-          !includes_all(card_list(changes, "forbid"), card_list(card, "forbid")));
+Scope scope_of(const Card& card, std::string_view path) {
+  const auto matches = [&](const std::string& glob) { return matches_glob(glob, path); };
+  if (std::any_of(card.forbid.begin(), card.forbid.end(), matches)) return Scope::Forbidden;
+  return card.allow.empty() || std::any_of(card.allow.begin(), card.allow.end(), matches) ? Scope::Inside
+                                                                                          : Scope::Outside;
+}
+
+bool widens_scope(const Card& before, const Card& after) {
+  const auto was_allowed = [&](const std::string& glob) { return is_covered(before.allow, glob); };
+  const bool allows_more =
+      !before.allow.empty() &&
+      (after.allow.empty() || !std::all_of(after.allow.begin(), after.allow.end(), was_allowed));
+  return allows_more || !includes_all(after.forbid, before.forbid);
 }
 
 }  // namespace control_room

@@ -2,9 +2,8 @@
 
 #include <charconv>
 
-#include <fmt/format.h>
-
 #include "control_room/sys/error.hpp"
+#include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room {
@@ -24,11 +23,11 @@ std::optional<TaskId> TaskId::parse(std::string_view text) {
 
 TaskId TaskId::require(std::string_view text) {
   if (const auto id = parse(sys::trim(text))) return *id;
-  throw Error("INVALID_ARGUMENT", fmt::format("'{}' is not a task ID.", sys::echo(text)),
+  throw Error(ErrorCode::InvalidArgument, sys::format("'{}' is not a task ID.", sys::echo(text)),
               "Write it as T0003, t3 or 3. `control-room queue --all` lists the tasks.");
 }
 
-std::string TaskId::text() const { return fmt::format("T{:04}", number); }
+std::string TaskId::text() const { return sys::format("T{:04}", number); }
 
 std::vector<std::string> to_texts(const std::vector<TaskId>& ids) {
   std::vector<std::string> texts;

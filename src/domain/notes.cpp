@@ -2,32 +2,62 @@
 
 #include <algorithm>
 #include <tuple>
-
-#include <fmt/format.h>
+#include <utility>
 
 #include "control_room/domain/ids.hpp"
+#include "control_room/sys/format.hpp"
 
 namespace control_room {
 namespace {
 
-int level(const ReviewedDecision& decision, std::string_view key) {
-  const auto text = field_text(decision.fields, key);
-  return text == "low" ? 0 : (text == "medium" ? 1 : 2);
+auto review_order(const ReviewedDecision& decision) {
+  return std::tuple(!decision.superseded_by.empty(), decision.confidence, -static_cast<int>(decision.impact));
 }
 
-auto review_order(const ReviewedDecision& decision) {
-  return std::tuple(!decision.superseded_by.empty(), level(decision, "confidence"),
-                    -level(decision, "impact"));
-}
+constexpr std::array<std::pair<const char*, std::string Decision::*>, 6> decision_texts{
+    {{"decision", &Decision::text},
+     {"rationale", &Decision::rationale},
+     {"evidence", &Decision::evidence},
+     {"alternatives", &Decision::alternatives},
+     {"uncertainty", &Decision::uncertainty},
+     {"supersedesDecisionId", &Decision::supersedes}}};
 
 }  // namespace
 
-std::string field_text(const Fields& fields, std::string_view key) {
-  const auto found = fields.find(key);
-  return found == fields.end() ? "" : found->second;
+MentalModel change_model(MentalModel model, const Fields& changes) {
+  for (const auto& [key, text] : model_fields) {
+    if (changes.contains(key)) model.*text = field_text(changes, key);
+  }
+  return model;
 }
 
-std::string decision_id(std::size_t index) { return fmt::format("D{:03}", index + 1); }
+Fields to_fields(const MentalModel& model) {
+  Fields fields;
+  for (const auto& [key, text] : model_fields) fields[key] = model.*text;
+  return fields;
+}
+
+Decision read_decision(const Fields& fields) {
+  Decision decision{
+      .confidence = parse_name<Level>(field_text(fields, "confidence")).value_or(Level::High),
+      .impact = parse_name<Level>(field_text(fields, "impact")).value_or(Level::High),
+      .status = parse_name<DecisionStatus>(field_text(fields, "status")).value_or(DecisionStatus::Active)};
+  for (const auto& [key, text] : decision_texts) decision.*text = field_text(fields, key);
+  return decision;
+}
+
+Fields to_fields(const Decision& decision) {
+  Fields fields;
+  fields["confidence"] = name_of(decision.confidence);
+  fields["impact"] = name_of(decision.impact);
+  fields["status"] = name_of(decision.status);
+  for (const auto& [key, text] : decision_texts) {
+    if (!(decision.*text).empty()) fields[key] = decision.*text;
+  }
+  return fields;
+}
+
+std::string decision_id(std::size_t index) { return sys::format("D{:03}", index + 1); }
 
 std::optional<std::size_t> find_decision(const Notes& notes, std::string_view id) {
   if (id.starts_with('D') || id.starts_with('d')) id.remove_prefix(1);
@@ -35,19 +65,17 @@ std::optional<std::size_t> find_decision(const Notes& notes, std::string_view id
   return number >= 1 && number <= notes.decisions.size() ? std::optional(number - 1) : std::nullopt;
 }
 
-ReviewPacket review_packet(const Notes& notes) {
-  ReviewPacket packet;
-  for (const auto key : model_fields) {
-    if (field_text(notes.baseline_model, key) != field_text(notes.final_model, key)) {
-      packet.changed_fields.emplace_back(key);
-    }
+ReviewedNotes review_notes(const Notes& notes) {
+  ReviewedNotes reviewed;
+  for (const auto& [key, text] : model_fields) {
+    if (notes.baseline_model.*text != notes.final_model.*text) reviewed.changed_fields.emplace_back(key);
   }
 
-  auto& decisions = packet.decisions;
-  for (const auto& fields : notes.decisions) {
-    decisions.push_back({decision_id(decisions.size()), field_text(fields, "status"), "", fields});
-    if (const auto earlier = find_decision(notes, field_text(fields, "supersedesDecisionId"))) {
-      decisions.at(*earlier).status = "superseded";
+  auto& decisions = reviewed.decisions;
+  for (const auto& decision : notes.decisions) {
+    decisions.push_back({decision, decision_id(decisions.size())});
+    if (const auto earlier = find_decision(notes, decision.supersedes)) {
+      decisions.at(*earlier).status = DecisionStatus::Superseded;
       decisions.at(*earlier).superseded_by = decisions.back().id;
     }
   }
@@ -55,9 +83,10 @@ ReviewPacket review_packet(const Notes& notes) {
     return review_order(left) < review_order(right);
   });
   for (const auto& decision : decisions) {
-    if (decision.status == "unresolved") packet.unresolved_decision_ids.push_back(decision.id);
+    if (decision.status == DecisionStatus::Unresolved)
+      reviewed.unresolved_decision_ids.push_back(decision.id);
   }
-  return packet;
+  return reviewed;
 }
 
 }  // namespace control_room

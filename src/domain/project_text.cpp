@@ -16,7 +16,7 @@ std::string_view line_end_of(std::string_view text) {
 
 void refuse_utf16(std::string_view text) {
   if (text.find('\0') == std::string_view::npos) return;
-  throw Error("UNSAFE_FILE", "It is UTF-16 or binary, which neither Codex nor Git reads.",
+  throw Error(ErrorCode::UnsafeFile, "It is UTF-16 or binary, which neither Codex nor Git reads.",
               "Save it as UTF-8, then run `control-room init` again.");
 }
 
@@ -46,7 +46,7 @@ std::string with_routing_block(std::string_view text, std::string_view block) {
     return result.insert(top, fitted.append(line_end).append(text.size() > top ? line_end : ""));
   }
   if (markers.size() != 2 || markers[0] != start_marker || markers[1] != end_marker) {
-    throw Error("UNSAFE_FILE", "Its control-room:start and control-room:end markers do not pair up.",
+    throw Error(ErrorCode::UnsafeFile, "Its control-room:start and control-room:end markers do not pair up.",
                 "Delete what is left of the block, then run `control-room init` again.");
   }
   const auto start = static_cast<std::size_t>(markers[0].data() - text.data());

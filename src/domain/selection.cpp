@@ -1,16 +1,15 @@
 #include "control_room/domain/selection.hpp"
 
+#include "control_room/domain/input.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room {
 
-void Selection::add(const Fields& payload) {
-  includes_preexisting = includes_preexisting || payload.contains("includePreexisting");
+void Selection::add(const NamedFiles& named) {
+  includes_preexisting = includes_preexisting || named.includes_preexisting;
   Selection added;
-  for (const auto& [key, choice] : {std::pair{"include", Choice::Include}, {"exclude", Choice::Exclude}}) {
-    const auto named = field_text(payload, key);
-    for (const auto path : sys::split(named, '\n')) added.paths[std::string(path)] = choice;
-  }
+  for (const auto& path : named.included) added.paths[path] = Choice::Include;
+  for (const auto& path : named.excluded) added.paths[path] = Choice::Exclude;
   std::erase_if(paths, [&](const auto& earlier) { return added.choice_for(earlier.first) != Choice::None; });
   paths.merge(added.paths);
 }

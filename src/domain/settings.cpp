@@ -4,7 +4,6 @@
 
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/ids.hpp"
-#include "control_room/domain/input.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/suggestion.hpp"
 #include "control_room/sys/text.hpp"
@@ -29,30 +28,30 @@ constexpr const char* usual_setup_inputs =
     "*.gradle.kts,*.csproj,Package.swift,Package.resolved,pubspec.yaml,vcpkg.json,conanfile.*,.gitmodules,"
     ".tool-versions,.nvmrc,.python-version";
 
-enum class Kind { Command, Seconds, Count, Jobs, Names, Globs, Hosts, Numbers };
+enum class ValueKind { Command, Seconds, Count, Jobs, Names, Globs, Hosts, Numbers };
 
 struct Setting {
   std::string_view name;  // NAME stands for a name of the user's
-  Kind kind;
+  ValueKind kind;
   const char* usual = "";
 };
 
 constexpr std::array<Setting, 15> known_settings{{
-    {"check.jobs", Kind::Jobs, "2"},
-    {"check.NAME", Kind::Command},
-    {"check.NAME.timeout", Kind::Seconds},
-    {"timeout", Kind::Seconds, "600"},
-    {"setup", Kind::Command},
-    {"setup.inputs", Kind::Globs, usual_setup_inputs},
-    {"caches", Kind::Names},
-    {"docs", Kind::Globs, usual_documents},
-    {"board.host", Kind::Hosts},
-    {"agent.NAME", Kind::Command},
-    {"work.timeout", Kind::Seconds, "3600"},
-    {"work.retries", Kind::Count, "2"},
-    {"work.permission-timeout", Kind::Seconds, "3600"},
-    {"notify", Kind::Command},
-    {"telegram.users", Kind::Numbers},
+    {"check.jobs", ValueKind::Jobs, "2"},
+    {"check.NAME", ValueKind::Command},
+    {"check.NAME.timeout", ValueKind::Seconds},
+    {"timeout", ValueKind::Seconds, "600"},
+    {"setup", ValueKind::Command},
+    {"setup.inputs", ValueKind::Globs, usual_setup_inputs},
+    {"caches", ValueKind::Names},
+    {"docs", ValueKind::Globs, usual_documents},
+    {"board.host", ValueKind::Hosts},
+    {"agent.NAME", ValueKind::Command},
+    {"work.timeout", ValueKind::Seconds, "3600"},
+    {"work.retries", ValueKind::Count, "2"},
+    {"work.permission-timeout", ValueKind::Seconds, "3600"},
+    {"notify", ValueKind::Command},
+    {"telegram.users", ValueKind::Numbers},
 }};
 
 bool is_made_of(std::string_view text, std::string_view others) {
@@ -76,7 +75,7 @@ const Setting& require_setting(const std::string& name) {
     if (fits(setting.name, name)) return setting;
     names.emplace_back(setting.name);
   }
-  throw Error("INVALID_ARGUMENT", "There is no setting '" + sys::echo(name) + "'.",
+  throw Error(ErrorCode::InvalidArgument, "There is no setting '" + sys::echo(name) + "'.",
               sys::suggest(name, {names.begin(), names.end()}) + "The settings are " +
                   sys::join(names, ", ") + ". A NAME has letters, digits, - and _.");
 }
@@ -85,13 +84,13 @@ std::string setting_text(const Settings& settings, const std::string& name) {
   return settings.contains(name) ? settings.at(name) : require_setting(name).usual;
 }
 
-void check_item(const std::string& name, Kind kind, std::string_view item) {
-  if (kind == Kind::Globs) require_glob(name, item);
-  if (kind == Kind::Hosts && !is_made_of(sys::trim(item), ".-:[]"))
-    throw Error("INVALID_ARGUMENT", name + " must be a host, with no scheme or path.",
+void check_item(const std::string& name, ValueKind kind, std::string_view item) {
+  if (kind == ValueKind::Globs) require_glob(name, item);
+  if (kind == ValueKind::Hosts && !is_made_of(sys::trim(item), ".-:[]"))
+    throw Error(ErrorCode::InvalidArgument, name + " must be a host, with no scheme or path.",
                 "Try laptop.example.ts.net.");
-  if (kind == Kind::Numbers && !parse_positive(sys::trim(item))) {
-    throw Error("INVALID_ARGUMENT", name + " must list numeric user IDs, separated by commas.",
+  if (kind == ValueKind::Numbers && !parse_positive(sys::trim(item))) {
+    throw Error(ErrorCode::InvalidArgument, name + " must list numeric user IDs, separated by commas.",
                 "Write to your bot while `control-room telegram` runs; it prints the sender's ID.");
   }
 }
@@ -109,14 +108,16 @@ std::set<std::string> list_setting_names(const Settings& settings) {
 
 std::string require_setting_value(const std::string& name, const std::string& value) {
   const auto kind = require_setting(name).kind;
-  if (kind == Kind::Command) return require_text(name, value, limits::text);
+  if (kind == ValueKind::Command) return require_text(name, value, limits::text);
   auto line = require_line(name, value, limits::text);
-  if (kind == Kind::Seconds && parse_positive(line).value_or(longest_timeout + 1) > longest_timeout)
-    throw Error("INVALID_ARGUMENT", name + " must be a number of seconds, from 1 to 86400.", "Try 600.");
-  if (kind == Kind::Count && line != "0" && parse_positive(line).value_or(most_retries + 1) > most_retries)
-    throw Error("INVALID_ARGUMENT", name + " must be a number from 0 to 20.", "Try 2.");
-  if (kind == Kind::Jobs && parse_positive(line).value_or(most_check_jobs + 1) > most_check_jobs)
-    throw Error("INVALID_ARGUMENT", name + " must be a number from 1 to 32.", "Try 2.");
+  if (kind == ValueKind::Seconds && parse_positive(line).value_or(longest_timeout + 1) > longest_timeout)
+    throw Error(ErrorCode::InvalidArgument, name + " must be a number of seconds, from 1 to 86400.",
+                "Try 600.");
+  if (kind == ValueKind::Count && line != "0" &&
+      parse_positive(line).value_or(most_retries + 1) > most_retries)
+    throw Error(ErrorCode::InvalidArgument, name + " must be a number from 0 to 20.", "Try 2.");
+  if (kind == ValueKind::Jobs && parse_positive(line).value_or(most_check_jobs + 1) > most_check_jobs)
+    throw Error(ErrorCode::InvalidArgument, name + " must be a number from 1 to 32.", "Try 2.");
   for (const auto item : sys::split(line, ',')) check_item(name, kind, item);
   return line;
 }
@@ -153,7 +154,7 @@ std::string require_agent_command(const Settings& settings, const std::string& a
   if (const auto found = settings.find(std::string(agent_prefix) + agent); found != settings.end())
     return found->second;
   if (agent == built_in_agent) return "";
-  throw Error("UNKNOWN_AGENT", "There is no agent '" + agent + "'.",
+  throw Error(ErrorCode::UnknownAgent, "There is no agent '" + agent + "'.",
               "The agents are " + sys::join(list_agents(settings), ", ") +
                   ". `control-room config set agent.NAME COMMAND` adds one.");
 }

@@ -1,62 +1,57 @@
 #include "control_room/domain/task.hpp"
 
+#include "control_room/sys/format.hpp"
+
 namespace control_room {
 
-std::string_view name_of(TaskState state) {
-  constexpr std::array<std::string_view, all_states.size()> names{
-      "PLANNING", "QUEUED", "RUNNING", "REVIEW", "APPROVED", "PAUSED", "DONE", "BLOCKED", "CANCELED"};
-  return names.at(static_cast<std::size_t>(state));
-}
-
-std::optional<TaskState> parse_state(std::string_view name) {
-  for (const auto state : all_states) {
-    if (name_of(state) == name) return state;
-  }
-  return std::nullopt;
-}
-
-bool is_active(TaskState state) {
-  using enum TaskState;
-  return state == Queued || state == Running || state == Review || state == Approved || state == Blocked;
-}
-
-bool Task::is_at_work() const {
-  return state == TaskState::Running || state == TaskState::Review || state == TaskState::Approved;
-}
-
 bool Task::occupies_checkout() const {
-  return mode == WorkspaceMode::Shared && (is_at_work() || duty == Duty::Start);
+  return mode == WorkspaceMode::Shared && (is_at_work() || git_work == GitWork::Start);
 }
 
-std::vector<RequestedDuty> Task::duties() const {
-  auto all = later_duties;
-  if (duty != Duty::None) all.insert(all.begin(), {duty, duty_event});
+std::vector<RequestedGitWork> Task::all_git_work() const {
+  auto all = later_git_work;
+  if (git_work != GitWork::None) all.insert(all.begin(), {git_work, git_work_event});
   return all;
 }
 
 std::int64_t Task::approval_event() const {
-  for (const auto& each : duties()) {
-    if (each.duty == Duty::Land) return each.event;
+  for (const auto& each : all_git_work()) {
+    if (each.git_work == GitWork::Land) return each.event;
   }
   return 0;
 }
 
-void Task::add_duty(Duty added, std::int64_t event) {
-  later_duties.push_back({added, event});
-  if (duty == Duty::None) finish_duty();
+void Task::add_git_work(GitWork added, std::int64_t event) {
+  later_git_work.push_back({added, event});
+  if (git_work == GitWork::None) finish_git_work();
 }
 
-void Task::finish_duty() {
-  duty = Duty::None;
-  if (later_duties.empty()) return;
-  duty = later_duties.front().duty;
-  duty_event = later_duties.front().event;
-  later_duties.erase(later_duties.begin());
+void Task::finish_git_work() {
+  git_work = GitWork::None;
+  if (later_git_work.empty()) return;
+  git_work = later_git_work.front().git_work;
+  git_work_event = later_git_work.front().event;
+  later_git_work.erase(later_git_work.begin());
 }
 
-void Task::drop_duties(Duty dropped) {
-  std::erase_if(later_duties, [&](const RequestedDuty& each) { return each.duty == dropped; });
-  if (duty == dropped) finish_duty();
+void Task::drop_git_work(GitWork dropped) {
+  std::erase_if(later_git_work, [&](const RequestedGitWork& each) { return each.git_work == dropped; });
+  if (git_work == dropped) finish_git_work();
+}
+
+std::string next_step(const Task& task) {
+  const auto& spec = spec_of(task.state);
+  const bool is_for_agent = !task.agent.empty() && !spec.next_step_for_agent.empty();
+  return sys::fill_in(is_for_agent ? spec.next_step_for_agent : spec.next_step, task.id.text());
+}
+
+Error wrong_state(const Task& task, std::string_view consequence) {
+  return {ErrorCode::WrongState,
+          sys::format("{} is {}, {}.", task.id.text(), name_of(task.state), consequence), next_step(task)};
+}
+
+std::string cannot_start(TaskId task, const std::string& obstacle) {
+  return task.text() + " cannot start: " + obstacle + (obstacle.ends_with('.') ? "" : ".");
 }
 
 }  // namespace control_room

@@ -11,9 +11,6 @@ namespace {
 constexpr std::string_view emoji_presentation = "\uFE0F";
 constexpr std::string_view awaiting_user_icon = "👉";
 constexpr std::array<std::string_view, 10> circled_digits{"⓪", "①", "②", "③", "④", "⑤", "⑥", "⑦", "⑧", "⑨"};
-// In the order of TaskState. A canceled task has no icon.
-constexpr std::array<std::string_view, 8> icons{"\u26AA\uFE0F", "\u2B55\uFE0F", "🔴",    "💪",
-                                                "🟢",         "\u23F8\uFE0F", "🟢", "❌"};
 
 bool strip(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
@@ -22,9 +19,10 @@ bool strip(std::string_view& text, std::string_view prefix) {
 }
 
 bool strip_decoration(std::string_view& text) {
-  for (const auto icon : icons) {
+  for (const auto& spec : state_specs()) {
     // Copying often drops the presentation selector.
-    if (strip(text, icon.substr(0, icon.find(emoji_presentation)))) return true;
+    if (!spec.icon.empty() && strip(text, spec.icon.substr(0, spec.icon.find(emoji_presentation))))
+      return true;
   }
   for (const auto digit : circled_digits) {
     if (strip(text, digit)) return true;
@@ -37,7 +35,7 @@ bool strip_decoration(std::string_view& text) {
 
 std::string title_of(const Task& task) {
   if (task.state == TaskState::Canceled) return task.name;
-  std::string title(task.awaiting_user ? awaiting_user_icon : icons.at(static_cast<std::size_t>(task.state)));
+  std::string title(task.awaiting_user ? awaiting_user_icon : spec_of(task.state).icon);
   if (task.state == TaskState::Queued) {
     title += ' ';
     for (const char digit : std::to_string(task.queued_position)) {
@@ -58,6 +56,10 @@ std::string_view without_title_prefix(std::string_view text) {
     if (id == rest || id.size() < shortest_id || !id.starts_with('T') || !TaskId::parse(id)) return text;
     text = sys::trim(rest.substr(id.size() + 2));
   }
+}
+
+bool repeats_name(const Task& task, std::string_view subject) {
+  return without_title_prefix(subject) != subject || sys::ascii_lower(subject) == sys::ascii_lower(task.name);
 }
 
 }  // namespace control_room

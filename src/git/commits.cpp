@@ -4,17 +4,13 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
 #include <git2/sys/commit.h>
 
-#include "control_room/git/refs.hpp"
-#include "control_room/git/trees.hpp"
-#include "control_room/sys/error.hpp"
 #include "control_room/sys/fault.hpp"
+#include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
 #include "index.hpp"
 #include "libgit2.hpp"
-#include "lock_files.hpp"
 
 namespace control_room::git {
 namespace {
@@ -73,7 +69,7 @@ std::string require_success(sys::Finished finished) {
   if (finished.status == 0) return std::move(finished.out);
   constexpr std::size_t kept_bytes = 1000;
   const auto output = std::string(sys::trim(sys::tail(finished.out, kept_bytes) + finished.err));
-  throw Error("COMMIT_FAILED",
+  throw Error(ErrorCode::CommitFailed,
               "Git, a hook or the signer refused the commit" +
                   (output.empty() ? ", printing nothing." : ":\n" + output),
               "Put that right, then approve again.");
@@ -162,7 +158,7 @@ ObjectId Committer::rewrite(const ObjectId& original, const ObjectId& tree, cons
       tree, parent, git_commit_message_raw(commit.get()),
       {{"GIT_AUTHOR_NAME", author.name},
        {"GIT_AUTHOR_EMAIL", author.email},
-       {"GIT_AUTHOR_DATE", fmt::format("@{} {}{:02}{:02}", author.when.time,
+       {"GIT_AUTHOR_DATE", sys::format("@{} {}{:02}{:02}", author.when.time,
                                        author.when.offset < 0 ? '-' : '+', minutes / 60, minutes % 60)}});
 }
 
@@ -215,10 +211,10 @@ sys::Finished Committer::run(Call call) {
   auto finished = sys::run_while(repository_->command_for(checkout_, std::move(call)),
                                  [&] { return has_time() && limits_.is_wanted(); });
   if (finished) return std::move(*finished);
-  throw Error("COMMIT_FAILED",
+  throw Error(ErrorCode::CommitFailed,
               has_time()
                   ? "The commit was stopped."
-                  : fmt::format("A Git hook or the signer timed out after {} s.", limits_.timeout.count()),
+                  : sys::format("A Git hook or the signer timed out after {} s.", limits_.timeout.count()),
               "If it needs longer, raise the limit with `control-room config set timeout SECONDS`; then "
               "approve again.");
 }

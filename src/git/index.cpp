@@ -1,9 +1,9 @@
 #include "index.hpp"
 
-#include <fmt/format.h>
-
 #include "control_room/sys/fault.hpp"
+#include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
+#include "working_files.hpp"
 
 namespace control_room::git {
 
@@ -54,11 +54,11 @@ void update_index(Repository& repository, const Checkout& checkout, const IndexL
   for (const auto& [path, entry] : update.entries) {
     if (entry.exists() && update.entries.size() <= few && !update.matching_files.empty()) {
       few_additions.insert(few_additions.end(),
-                           {"--cacheinfo", fmt::format("{:o},{},{}", entry.mode, entry.id.hex, path)});
+                           {"--cacheinfo", sys::format("{:o},{},{}", entry.mode, entry.id.hex, path)});
       continue;
     }
     auto& records = entry.exists() ? additions : removals;
-    records += fmt::format("{:o} {:0>40}\t{}", entry.mode, entry.id.hex, path) + '\0';
+    records += sys::format("{:o} {:0>40}\t{}", entry.mode, entry.id.hex, path) + '\0';
   }
   edit({"--index-info"}, removals + additions);
   few_additions.insert(few_additions.begin(), {"--add", "--replace"});

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "control_room/git/trees.hpp"
 #include "lock_files.hpp"
-#include "working_files.hpp"
 
 namespace control_room::git {
 

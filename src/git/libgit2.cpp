@@ -15,7 +15,7 @@ void check(int status, std::string_view attempt) {
   const std::string system_cause = std::strerror(errno);
   const git_error* last = git_error_last();
   throw Error(
-      "GIT_FAILED",
+      ErrorCode::GitFailed,
       "Cannot " + std::string(attempt) + ": " + (last != nullptr ? last->message : system_cause) + ".",
       "Check that the repository is writable and its disk has space, then run the command again.");
 }

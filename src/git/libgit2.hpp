@@ -6,7 +6,7 @@
 
 #include <git2.h>
 
-#include "control_room/git/trees.hpp"
+#include "control_room/domain/ids.hpp"
 
 namespace control_room::git {
 

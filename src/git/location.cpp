@@ -1,6 +1,6 @@
 #include "control_room/git/location.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace control_room::git {
 namespace {

@@ -38,7 +38,7 @@ void remove_if_claimed(const fs::path& lock_file, fs::file_time_type claimed_at)
 }  // namespace
 
 Error locked_by_another_program(const fs::path& lock_file) {
-  return {"GIT_LOCKED", "Another program holds " + lock_file.string() + ".",
+  return {ErrorCode::GitLocked, "Another program holds " + lock_file.string() + ".",
           "Let it finish, or delete that file if no Git program is running; then run the command again."};
 }
 

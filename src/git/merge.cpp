@@ -64,7 +64,7 @@ Merge run_merge_tree(Repository& repository, const Checkout& checkout, const std
                  .settings = std::move(settings)});
   auto merge = finished.status <= 1 && !finished.out.empty() ? parse_merge(finished.out) : Merge{};
   if (merge.tree.empty() || (finished.status != 0 && merge.conflicts.empty())) {
-    throw Error("GIT_FAILED", "`git merge-tree` failed: " + std::string(sys::trim(finished.err)),
+    throw Error(ErrorCode::GitFailed, "`git merge-tree` failed: " + std::string(sys::trim(finished.err)),
                 "ControlRoom needs Git 2.38 or later. Put that right, then run the command again.");
   }
   if (merge.tree == stored_tree(repository, {})) merge.tree = {};
@@ -75,7 +75,7 @@ Merge merge_with_git(Repository& repository, const Checkout& checkout, const Obj
                      const ObjectId& base, const ObjectId& task) {
   // Git 2.39 has no --merge-base, so throwaway commits give the two trees the ancestor that we mean.
   const auto root = write_private_commit(repository, ancestor, {}, "Merge base");
-  // A trial merge writes no refs, and nobody reads its markers.
+  // A test merge writes no refs, and nobody reads its markers.
   const auto name = [&](std::string_view label, const ObjectId& tree) {
     const auto commit = write_private_commit(repository, tree, {root}, std::string(label));
     if (!repository.has_lock()) return commit.hex;

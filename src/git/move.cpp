@@ -5,6 +5,7 @@
 #include "control_room/sys/text.hpp"
 #include "index.hpp"
 #include "obstacles.hpp"
+#include "working_files.hpp"
 
 namespace control_room::git {
 namespace {
@@ -106,7 +107,7 @@ std::vector<Change> clear_changes(Repository& repository, const Move& move) {
 
   obstructed.merge(find_staged_in_the_way(repository, move.checkout, move.index_from.value(), files));
   if (obstructed.empty()) return files;
-  throw Error("FILES_IN_THE_WAY",
+  throw Error(ErrorCode::FilesInTheWay,
               "Uncommitted or ignored files in " + move.checkout.folder.string() + " would be overwritten: " +
                   sys::abbreviate_list({obstructed.begin(), obstructed.end()}) + ".",
               "Commit, stash or move them, then run the command again.");
@@ -176,7 +177,7 @@ bool try_move(Repository& repository, const Move& move) {
 
 void perform_move(Repository& repository, const Move& move) {
   if (try_move(repository, move)) return;
-  throw Error("REF_MOVED",
+  throw Error(ErrorCode::RefMoved,
               "Another program committed in " + move.checkout.folder.string() + " at the same moment.",
               "Run the command again.");
 }

@@ -4,6 +4,7 @@
 
 #include "control_room/git/refs.hpp"
 #include "index.hpp"
+#include "working_files.hpp"
 
 namespace control_room::git {
 namespace {

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "control_room/sys/clock.hpp"
-#include "control_room/sys/error.hpp"
 #include "control_room/sys/fault.hpp"
 #include "control_room/sys/log.hpp"
 #include "control_room/sys/text.hpp"
@@ -101,7 +100,7 @@ bool try_update_ref(Repository& repository, const RefUpdate& update, const std::
 
 void update_ref(Repository& repository, const RefUpdate& update, const std::string& reason) {
   if (try_update_ref(repository, update, reason)) return;
-  throw Error("REF_MOVED", "Another program changed " + update.name + " at the same moment.",
+  throw Error(ErrorCode::RefMoved, "Another program changed " + update.name + " at the same moment.",
               "Run the command again.");
 }
 

@@ -1,5 +1,6 @@
 #include "control_room/git/repository.hpp"
 
+#include <algorithm>
 #include <array>
 #include <mutex>
 
@@ -24,7 +25,7 @@ void start_libgit2() {
 }
 
 Error unsupported(const std::string& folder, const std::string& cause) {
-  constexpr const char* code = "UNSUPPORTED_REPOSITORY";
+  constexpr auto code = ErrorCode::UnsupportedRepository;
   if (cause.find("objectformat") != std::string::npos || cause.find("sha256") != std::string::npos) {
     return {code, "The repository at " + folder + " uses SHA-256, which libgit2 cannot open.",
             "Use ControlRoom in a SHA-1 repository."};
@@ -144,7 +145,7 @@ std::string Repository::git(const Checkout& checkout, Call call) const {
   if (finished.status == 0) return std::move(finished.out);
   const std::string complaint(sys::trim(finished.err));
   throw Error(
-      "GIT_FAILED",
+      ErrorCode::GitFailed,
       "`git " + subcommand + "` failed in " + checkout.folder.string() + ": " + complaint +
           (complaint.ends_with('.') ? "" : "."),
       "If that names no cause, check the permissions and the free space there. Then run the command again.");

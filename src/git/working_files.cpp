@@ -84,8 +84,8 @@ void remove_file(const Checkout& checkout, const std::string& path) {
 // Only Git knows the sparse patterns, and only read-tree applies them. It runs on an empty folder here.
 std::vector<std::string> select_sparse(Repository& repository, const Checkout& checkout,
                                        const std::vector<Change>& absent) {
-  const auto trial = repository.scratch_file();
-  fs::create_directory(trial);
+  const auto probe = repository.scratch_file();
+  fs::create_directory(probe);
   std::vector<Change> placeholders;
   placeholders.reserve(absent.size());
   git_oid nothing{};
@@ -96,10 +96,10 @@ std::vector<std::string> select_sparse(Repository& repository, const Checkout& c
                              apply_changes(repository, {}, placeholders).hex},
                             "",
                             repository.scratch_file(),
-                            {{"GIT_DIR", checkout.git_dir.string()}, {"GIT_WORK_TREE", trial.string()}},
+                            {{"GIT_DIR", checkout.git_dir.string()}, {"GIT_WORK_TREE", probe.string()}},
                             {"core.fsmonitor=false", "core.hooksPath=/dev/null"}});
   auto sparse = paths_of(absent);
-  std::erase_if(sparse, [&](const std::string& path) { return sys::is_present(trial / path); });
+  std::erase_if(sparse, [&](const std::string& path) { return sys::is_present(probe / path); });
   return sparse;
 }
 

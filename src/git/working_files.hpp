@@ -4,7 +4,6 @@
 // and not the repository's size, and the checkout's own index is neither read nor locked.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 

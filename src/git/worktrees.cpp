@@ -1,7 +1,8 @@
 #include "control_room/git/worktrees.hpp"
 
+#include <tuple>
+
 #include "control_room/git/refs.hpp"
-#include "control_room/sys/error.hpp"
 #include "control_room/sys/fault.hpp"
 #include "control_room/sys/trash.hpp"
 #include "libgit2.hpp"

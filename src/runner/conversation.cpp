@@ -1,19 +1,18 @@
 #include "conversation.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include <fmt/format.h>
-
-#include "control_room/domain/input.hpp"
 #include "control_room/domain/titles.hpp"
-#include "control_room/engine/memory.hpp"
+#include "control_room/knowledge/context.hpp"
+#include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room::runner {
 namespace {
 
-// Nobody is there to repeat what was dropped, so an agent's capsule is larger than a thread's.
-constexpr std::size_t capsule_bytes = 4 * engine::usual_capsule_bytes;
+// Nobody is there to repeat what was dropped, so an agent's context is larger than a thread's.
+constexpr std::size_t agent_context_bytes = 4 * usual_context_bytes;
 
 // Models like to wrap a line, or a part of it, in Markdown.
 std::string_view unwrapped(std::string_view text) {
@@ -43,22 +42,20 @@ std::string as_subject(const Task& task, std::string_view text) {
   auto subject = sys::printable(sys::trim(text.substr(0, text.find('\n'))));
   if (!fits(subject, limits::subject))
     subject = sys::shorten(subject, limits::subject - std::string_view("...").size());
-  const bool repeats_name =
-      sys::ascii_lower(subject) == sys::ascii_lower(task.name) || without_title_prefix(subject) != subject;
-  return repeats_name ? "" : subject;
+  return repeats_name(task, subject) ? "" : subject;
 }
 
 }  // namespace
 
-std::string write_prompt(engine::Project& project, const Task& task, const RunRecord& run) {
-  auto prompt = fmt::format(
+std::string write_prompt(Project& project, const Task& task, const RunRecord& run) {
+  auto prompt = sys::format(
       "You are working unattended on the ControlRoom task below, in a worktree of its own. Leave your "
       "changes uncommitted, and do not run `control-room review`: when you stop, the project's checks run, "
       "and then the user reviews. If you cannot go on without the user, run `control-room ask --question "
       "TEXT` and stop.\n"
       "End with a short report of what you did and how you verified it. Make its last line `Subject: ` and a "
       "commit subject of at most {} characters.\n\n{}",
-      limits::subject, engine::build_context(project, task, capsule_bytes).text);
+      limits::subject, build_context(project, task, agent_context_bytes).text);
   if (run.turns > 0)
     prompt += "\n## So far\nThis is not your first turn, so look at the files before you go on.\n";
   if (run.turns > 0 && !run.report.empty()) prompt += "Your last report was:\n" + run.report + "\n";
@@ -66,7 +63,7 @@ std::string write_prompt(engine::Project& project, const Task& task, const RunRe
   return prompt;
 }
 
-void read_report(engine::Project& project, const Task& task, std::string_view answer, RunRecord& run) {
+void read_report(Project& project, const Task& task, std::string_view answer, RunRecord& run) {
   auto report = sys::without_styling(answer);
   std::string proposed;
   const auto lines = sys::split(report, '\n');
@@ -75,7 +72,7 @@ void read_report(engine::Project& project, const Task& task, std::string_view an
     report.erase(static_cast<std::size_t>(last->data() - report.data()), last->size() + 1);
   }
   run.report = as_stored_text(report, limits::text);
-  const auto goal = field_text(project.store().load_notes(task.id).card, "goal");
+  const auto goal = project.load_notes(task.id).card.goal;
   for (const auto& candidate : {proposed, std::exchange(run.subject, ""), goal, "Carry out: " + task.name}) {
     if (run.subject.empty()) run.subject = as_subject(task, candidate);
   }

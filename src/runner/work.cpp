@@ -1,68 +1,75 @@
+// Working the queue with nobody watching. It never approves anything.
+//
+// `work` only decides who starts. It gives each task to a `run-agent` process, which holds the task's lease
+// and runs its agent. Each process ends with its parent, and keeps what it knows in the database, so any of
+// them may be killed.
 #include <list>
 
-#include <fmt/format.h>
-
-#include "control_room/engine/callers.hpp"
-#include "control_room/engine/leases.hpp"
-#include "control_room/engine/notices.hpp"
-#include "control_room/engine/outbox.hpp"
-#include "control_room/engine/reports.hpp"
-#include "control_room/engine/runs.hpp"
-#include "control_room/engine/schedules.hpp"
-#include "control_room/engine/secrets.hpp"
-#include "control_room/engine/settlement.hpp"
-#include "control_room/runner/entry_points.hpp"
+#include "control_room/dispatch/command.hpp"
+#include "control_room/notify/channels.hpp"
+#include "control_room/notify/outbox.hpp"
+#include "control_room/project/callers.hpp"
+#include "control_room/project/leases.hpp"
+#include "control_room/project/secrets.hpp"
+#include "control_room/settlement/settlement.hpp"
 #include "control_room/sys/child.hpp"
+#include "control_room/sys/format.hpp"
+#include "control_room/tasks/runs.hpp"
+#include "control_room/tasks/schedules.hpp"
+#include "control_room/views/notice_text.hpp"
 
-namespace control_room::runner {
+namespace control_room::work_command {
 namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
+
+constexpr Option until_idle{"--until-idle", "", "Exit when no agent has anything to do"};
 
 // What has failed is left alone for this long.
 constexpr auto rest = 30s;
 
 class Runner {
  public:
-  explicit Runner(const commands::Invocation& call)
+  explicit Runner(const Invocation& call)
       : call_(call),
-        jobs_(static_cast<std::size_t>(
-            commands::find_number(call, "--jobs", 1, engine::most_jobs).value_or(1))),
-        project_(commands::open_project(call, engine::Access::Write)),
-        told_(project_.store().stints().last_sequence()) {}
+        jobs_(static_cast<std::size_t>(call.number(jobs_option, 1, most_jobs).value_or(1))),
+        project_(open_project(call, Access::Write)),
+        notices_(project_, last_state_change(project_)) {}
 
   std::optional<Error> run() {
     // A killed runner may have left a schedule's task unqueued.
-    engine::settle(project_, {.stage = engine::Stage::Requests});
-    const bool has_users = project_.store().load_settings().contains("telegram.users");
-    if (has_users != engine::find_secret(engine::telegram_token_variable).has_value())
+    settle(project_, {.scope = SettleScope::Requests});
+    const bool has_users = project_.load_settings().contains("telegram.users");
+    if (has_users != find_secret(telegram_token_variable).has_value())
       call_.narrate(std::string("The Telegram bot is off: ") +
-                    (has_users ? engine::telegram_token_variable : "telegram.users") + " is not set.");
-    if (!call_.has("--until-idle"))
-      tell("waiting",
-           fmt::format("Running agent tasks, {} at a time. Ctrl-C stops; nothing is lost.", jobs_));
+                    (has_users ? telegram_token_variable : "telegram.users") + " is not set.");
+    if (!call_.has(until_idle))
+      call_.emit(reply_with(Notice{
+          .kind = NoticeKind::Waiting,
+          .time = sys::now(),
+          .text = sys::format("Running agent tasks, {} at a time. Ctrl-C stops; nothing is lost.", jobs_)}));
 
     for (std::int64_t seen = -1;; sleep()) {
       const bool has_slot = collect();
-      const auto version = project_.store().version();
+      const auto version = project_.version();
       // Leases and the clock change without a write.
       if (!has_slot && std::exchange(seen, version) == version && Clock::now() < next_look_) continue;
       try {
         look();
       } catch (const std::exception& failure) {
         // A full disk or a busy database may pass, and the agents that are at work must not end with us.
-        if (call_.has("--until-idle") && busy_slots() == 0) throw;
+        if (call_.has(until_idle) && busy_slots() == 0) throw;
         call_.narrate("warning: " + Error::from(failure).message_and_hint());
         next_look_ = Clock::now() + rest;
       }
-      if (call_.has("--until-idle") && is_idle()) return finish();
+      if (call_.has(until_idle) && is_idle()) return finish();
     }
   }
 
  private:
-  struct Delegate {
-    Delegate(std::optional<TaskId> id, const sys::Command& command)
+  struct ChildProcess {
+    ChildProcess(std::optional<TaskId> id, const sys::Command& command)
         : task(id), child(command, {.merges_errors = true}) {}
 
     std::optional<TaskId> task;  // none for the bot
@@ -71,12 +78,12 @@ class Runner {
 
   void look() {
     next_look_ = Clock::now() + 1s;
-    if (!presence_) presence_ = engine::try_runner_lock(project_);
+    if (!presence_) presence_ = try_runner_lock(project_);
     fire_schedules();
-    tell_news();
+    while (auto notice = notices_.next()) call_.emit(reply_with(std::move(*notice)));
     for (const auto id : list_runnable()) {
-      delegates_.emplace_back(id, engine::own_command(project_.site(), {"attend", id.text()}));
-      tell("started", id);
+      children_.emplace_back(id, own_command(project_.location(), {"run-agent", id.text()}));
+      tell(NoticeKind::Started, id);
     }
     retry_what_is_due();
     keep_bot_going();
@@ -84,13 +91,13 @@ class Runner {
 
   void sleep() {
     std::vector<const sys::Child*> watched;
-    for (const auto& each : delegates_) watched.push_back(&each.child);
+    for (const auto& each : children_) watched.push_back(&each.child);
     sys::Child::wait_for_any(watched, 50ms);
   }
 
   // Passes on what our children say, and says whether any has ended.
   bool collect() {
-    return delegates_.remove_if([&](Delegate& each) {
+    return children_.remove_if([&](ChildProcess& each) {
       for (const auto& line : each.child.read_lines())
         call_.narrate((each.task ? each.task->text() : "telegram") + ": " + line);
       const auto status = each.child.status();
@@ -101,104 +108,91 @@ class Runner {
 
   bool is_taken(std::optional<TaskId> task) {
     if (resting_.contains(task) && resting_.at(task) <= Clock::now()) resting_.erase(task);
-    return resting_.contains(task) || std::any_of(delegates_.begin(), delegates_.end(),
-                                                  [&](const Delegate& each) { return each.task == task; });
+    return resting_.contains(task) ||
+           std::any_of(children_.begin(), children_.end(),
+                       [&](const ChildProcess& each) { return each.task == task; });
   }
 
   std::size_t busy_slots() {
     return static_cast<std::size_t>(std::count_if(
-        delegates_.begin(), delegates_.end(), [](const Delegate& each) { return each.task.has_value(); }));
+        children_.begin(), children_.end(), [](const ChildProcess& each) { return each.task.has_value(); }));
   }
 
   std::vector<TaskId> list_runnable() {
-    return engine::list_runnable(project_, jobs_ - busy_slots(), [&](TaskId task) { return is_taken(task); });
+    return control_room::list_runnable(project_, jobs_ - busy_slots(),
+                                       [&](TaskId task) { return is_taken(task); });
   }
 
   void fire_schedules() {
-    const auto fired = engine::fire_due_schedules(project_);
-    if (!fired.empty()) engine::settle(project_, {.stage = engine::Stage::Requests});
-    for (const auto& schedule : fired) tell("scheduled", schedule.last_task.value());
+    const auto fired = fire_due_schedules(project_);
+    if (!fired.empty()) settle(project_, {.scope = SettleScope::Requests});
+    for (const auto& schedule : fired) tell(NoticeKind::Scheduled, schedule.last_task.value());
   }
 
   // Commands see to all this themselves, unless they are killed or there is an outage.
   void retry_what_is_due() {
     if (Clock::now() < next_retry_) return;
     next_retry_ = Clock::now() + rest;
-    engine::dispatch_notifier(project_);
-    const auto engaged = project_.store().load_engaged_tasks();
-    if (std::any_of(engaged.begin(), engaged.end(),
-                    [](const Task& task) { return task.duty == Duty::Land || task.duty == Duty::Release; }))
-      engine::dispatch_courier(project_, engine::Errand::SettleAndDeliver);
+    start_notifier(project_);
+    const auto engaged = project_.load_engaged_tasks();
+    if (std::any_of(engaged.begin(), engaged.end(), [](const Task& task) {
+          return task.git_work == GitWork::Land || task.git_work == GitWork::Release;
+        }))
+      start_delivery(project_, Delivery::AfterSettling);
   }
 
   void keep_bot_going() {
-    const auto token = engine::find_secret(engine::telegram_token_variable);
-    if (!token || is_taken(std::nullopt) || !project_.store().load_settings().contains("telegram.users"))
-      return;
-    auto bot = engine::own_command(project_.site(), {"telegram"});
-    bot.environment[engine::telegram_token_variable] = token;
-    delegates_.emplace_back(std::nullopt, bot);
+    const auto token = find_secret(telegram_token_variable);
+    if (!token || is_taken(std::nullopt) || !project_.load_settings().contains("telegram.users")) return;
+    auto bot = own_command(project_.location(), {"telegram"});
+    bot.environment[telegram_token_variable] = token;
+    children_.emplace_back(std::nullopt, bot);
   }
 
   bool is_idle() {
     if (busy_slots() > 0) return false;
-    // A killed runner's lease outlives it by a moment, and the courier needs a moment to begin a landing.
-    const auto engaged = project_.store().load_engaged_tasks();
-    const bool is_landing =
-        std::any_of(engaged.begin(), engaged.end(), [](const Task& task) { return task.duty == Duty::Land; });
+    // A killed runner's lease outlives it by a moment, and a background settlement needs a moment to begin a
+    // landing.
+    const auto engaged = project_.load_engaged_tasks();
+    const bool is_landing = std::any_of(engaged.begin(), engaged.end(),
+                                        [](const Task& task) { return task.git_work == GitWork::Land; });
     const bool leased = std::any_of(engaged.begin(), engaged.end(),
-                                    [&](const Task& task) { return engine::is_leased(project_, task.id); });
+                                    [&](const Task& task) { return is_leased(project_, task.id); });
     const auto has_more = [&] {
-      return !list_runnable().empty() || (is_landing && engine::is_landing_under_way(project_));
+      return !list_runnable().empty() || (is_landing && is_landing_under_way(project_));
     };
     return !sys::wait_until(has_more, is_landing ? 2000ms : (leased ? 500ms : 0ms));
   }
 
   // The last news gets a few seconds to leave.
   std::optional<Error> finish() {
-    const auto channels = engine::list_channels(project_.store().load_settings());
-    const auto is_behind = [&](const std::string& channel) {
-      return (channel == "notify" || !delegates_.empty()) &&
-             !engine::find_notice(project_, engine::load_cursor(project_, channel)).is_null();
+    const auto channels = list_channels(project_.load_settings());
+    const auto is_sending = [&](const std::string& channel) {
+      return (channel == notify_channel || !children_.empty()) && is_behind(project_, channel);
     };
     sys::wait_until(
         [&] {
           collect();
-          return std::none_of(channels.begin(), channels.end(), is_behind);
+          return std::none_of(channels.begin(), channels.end(), is_sending);
         },
         5s);
     resting_.erase(std::nullopt);
     if (resting_.empty()) return std::nullopt;
-    return Error("NOT_FINISHED", "The run of " + resting_.begin()->first.value().text() + " was cut short.",
+    return Error(ErrorCode::NotFinished,
+                 "The run of " + resting_.begin()->first.value().text() + " was cut short.",
                  "Its work is kept. Run `control-room work` again.");
   }
 
-  void tell_news() {
-    const auto last = project_.store().stints().last_sequence();
-    for (auto notice = engine::find_notice(project_, told_); !notice.is_null();
-         notice = engine::find_notice(project_, told_)) {
-      told_ = notice.at("sequence").get<std::int64_t>();
-      call_.emit(notice);
-    }
-    told_ = std::max(told_, last);
+  void tell(NoticeKind kind, TaskId task) {
+    call_.emit(reply_with(Notice{kind, sys::now(), view_task(project_, project_.require_task(task))}));
   }
 
-  void tell(const char* event, TaskId task) {
-    call_.emit({{"event", event},
-                {"createdAt", sys::timestamp()},
-                {"task", engine::describe_task(project_, project_.store().require_task(task))}});
-  }
-
-  void tell(const char* event, const std::string& text) {
-    call_.emit({{"event", event}, {"createdAt", sys::timestamp()}, {"text", text}});
-  }
-
-  const commands::Invocation& call_;
+  const Invocation& call_;
   std::size_t jobs_;
-  engine::Project project_;
-  std::int64_t told_;
+  Project project_;
+  NoticeReader notices_;
   std::optional<sys::FileLock> presence_;
-  std::list<Delegate> delegates_;
+  std::list<ChildProcess> children_;
   std::map<std::optional<TaskId>, Clock::time_point> resting_;
   Clock::time_point next_look_;
   Clock::time_point next_retry_;
@@ -206,6 +200,15 @@ class Runner {
 
 }  // namespace
 
-commands::Reply work(const commands::Invocation& call) { return {{}, Runner(call).run()}; }
+Command define() {
+  return {.name = "work",
+          .group = Group::Unattended,
+          .permission = for_terminal,
+          .summary = "Run the queued agent tasks, and the schedules",
+          .examples = {"work --jobs 3", "work --until-idle"},
+          .options = {jobs_option, until_idle},
+          .run = [](const Invocation& call) { return Reply{.failure = Runner(call).run()}; },
+          .runs_until_stopped = true};
+}
 
-}  // namespace control_room::runner
+}  // namespace control_room::work_command

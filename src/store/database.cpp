@@ -2,8 +2,8 @@
 
 #include <sqlite3.h>
 
-#include "control_room/sys/error.hpp"
 #include "control_room/sys/fault.hpp"
+#include "control_room/sys/json_fields.hpp"
 
 namespace control_room::store {
 namespace {
@@ -19,14 +19,14 @@ Error describe(int status, const std::string& file, const std::string& cause) {
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
     case SQLITE_PERM:
-      return {"STATE_NOT_WRITABLE", "Cannot write the database " + file + ": " + cause + ".",
+      return {ErrorCode::StateNotWritable, "Cannot write the database " + file + ": " + cause + ".",
               "Check its permissions and its folder's. In Codex's sandbox, run control-room as one plain "
               "command: no pipe, redirection, variable or cd."};
     case SQLITE_BUSY:
-      return {"STATE_BUSY", "Another process has held the database " + file + " for a minute.",
+      return {ErrorCode::StateBusy, "Another process has held the database " + file + " for a minute.",
               "Resume or end that process, then run the command again."};
     default:
-      return {"STATE_FAILED", "Cannot use the database " + file + ": " + cause + ".",
+      return {ErrorCode::StateFailed, "Cannot use the database " + file + ": " + cause + ".",
               "Check that its disk has free space, then run the command again."};
   }
 }
@@ -34,7 +34,7 @@ Error describe(int status, const std::string& file, const std::string& cause) {
 }  // namespace
 
 Error damaged(const fs::path& file, const std::string& cause) {
-  return {"STATE_DAMAGED", "The database " + file.string() + " is damaged: " + cause + ".",
+  return {ErrorCode::StateDamaged, "The database " + file.string() + " is damaged: " + cause + ".",
           "It has not been changed. Restore it from a backup, or move its folder away and run `control-room "
           "init`. Your files, branches and worktrees are not kept in it."};
 }
@@ -56,7 +56,7 @@ std::string Query::text(int column) const {
 
 Json Query::json(int column) const {
   const auto stored = text(column);
-  auto value = stored.empty() ? Json() : Json::parse(stored, nullptr, false);
+  auto value = stored.empty() ? Json() : parse_json_or_discard(stored);
   if (value.is_discarded()) throw damaged(database_->file(), "a record in it is not JSON");
   return value;
 }

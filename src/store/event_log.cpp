@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "control_room/sys/clock.hpp"
-#include "control_room/sys/error.hpp"
+#include "control_room/sys/json_fields.hpp"
 #include "first_of.hpp"
 
 namespace control_room::store {
@@ -25,30 +25,23 @@ std::vector<LogEntry> select_entries(Database& database, std::string_view condit
                        row.text(5),
                        row.text(6),
                        row.integer(7),
-                       row.json(8)});
+                       row.text(8)});
   }
   return entries;
 }
 
 }  // namespace
 
-Event LogEntry::event() const {
-  const auto* spec = find_event_spec(kind);
-  if (spec == nullptr)
-    throw Error("UNKNOWN_EVENT", "This ControlRoom has no event " + kind + ".", "Make the request again.");
-  return {spec->kind, task, payload, sequence};
-}
-
 std::int64_t EventLog::append(const LogEntry& entry) {
   database_->execute("INSERT INTO event VALUES(NULL, ?, ?, ?, ?, ?, ?, ?, ?)", entry.key, entry.task.number,
                      entry.kind, to_text(entry.payload), entry.caller,
                      entry.created_at.empty() ? sys::timestamp() : entry.created_at, entry.cause,
-                     entry.result.is_null() ? "" : to_text(entry.result));
+                     entry.result);
   return database_->last_row_id();
 }
 
-void EventLog::set_result(std::int64_t sequence, const Json& result) {
-  database_->execute("UPDATE event SET result = ? WHERE sequence = ?", to_text(result), sequence);
+void EventLog::set_result(std::int64_t sequence, const std::string& result) {
+  database_->execute("UPDATE event SET result = ? WHERE sequence = ?", result, sequence);
 }
 
 LogEntry EventLog::load(std::int64_t sequence) {

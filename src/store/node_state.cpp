@@ -1,11 +1,10 @@
 // Converts the Node ControlRoom's database where it stands. Its tables have plural names and ours singular
 // ones, so both sets exist side by side until the caller's one transaction commits.
-#include <algorithm>
-
-#include "control_room/domain/rules.hpp"
+#include "control_room/domain/effect.hpp"
+#include "control_room/domain/event_table.hpp"
 #include "control_room/store/store.hpp"
-#include "control_room/sys/error.hpp"
 #include "control_room/sys/fault.hpp"
+#include "control_room/sys/json_fields.hpp"
 #include "control_room/sys/temporary_folder.hpp"
 #include "control_room/sys/text.hpp"
 #include "schema.hpp"
@@ -34,10 +33,10 @@ std::vector<std::string> load_table_names(Database& database) {
   return names;
 }
 
-Task read_task(const Query& row, const Branch& checked_out) {
+Task read_node_task(const Query& row, const Branch& checked_out) {
   const auto state = parse_state(row.text(3));
   if (!state) {
-    throw Error("STATE_UNKNOWN",
+    throw Error(ErrorCode::StateUnknown,
                 "The Node ControlRoom's state has a task that is '" + sys::printable(row.text(3)) + "'.",
                 "Finish or cancel that task with the Node program. The file has not been changed.");
   }
@@ -64,9 +63,9 @@ Task read_task(const Query& row, const Branch& checked_out) {
     task.mode = WorkspaceMode::Isolated;
     task.conflicted = true;
   }
-  if (task.state == Approved) task.duty = Duty::Land;
-  if (task.state == Queued && isolated) task.duty = Duty::Start;
-  if (!is_active(task.state) && left_in_checkout) task.duty = Duty::Release;
+  if (task.state == Approved) task.git_work = GitWork::Land;
+  if (task.state == Queued && isolated) task.git_work = GitWork::Start;
+  if (!is_active(task.state) && left_in_checkout) task.git_work = GitWork::Release;
   return task;
 }
 
@@ -79,7 +78,7 @@ std::map<TaskId, Task> load_tasks(Database& database, const Branch& checked_out)
       "workspace_mode, base_commit, approved_commit, integrated_commit, worktree_path, (SELECT base_branch "
       "FROM projects) FROM tasks ORDER BY queue_position IS NULL, queue_position, task_number");
   while (rows.next()) {
-    auto task = read_task(rows, checked_out);
+    auto task = read_node_task(rows, checked_out);
     if (is_active(task.state)) task.queue_position = ++position;
     if (task.state == Queued) task.queued_position = ++waiting;
     tasks.emplace(task.id, std::move(task));
@@ -97,7 +96,7 @@ LogEntry read_entry(const Query& row) {
                  .kind = row.text(2),
                  .created_at = row.text(4)};
   const auto payload = parse_json(row.text(3));
-  if (!row.text(5).empty()) entry.result = row.text(6).empty() ? Json::object() : parse_json(row.text(6));
+  if (!row.text(5).empty()) entry.result = row.text(6).empty() ? "{}" : to_text(parse_json(row.text(6)));
 
   // Two kinds of ours are variants in its payloads.
   if (text_at(payload, "approvalTarget") == "PAUSED") entry.kind = spec_of(EventKind::ApproveAndPause).name;
@@ -109,18 +108,19 @@ LogEntry read_entry(const Query& row) {
   return entry;
 }
 
-// The Node program keeps these facts only in its events.
+// The Node program keeps these only in its events.
 void recall(const LogEntry& entry, Task& task, Notes& notes) {
-  const auto* spec = find_event_spec(entry.kind);
-  const auto action = text_at(entry.result, "action");
-  if (spec == nullptr || action.empty() || action == "REJECTED") return;
-  if (spec->kind == EventKind::Model) {
-    if (notes.baseline_model.empty()) notes.baseline_model = entry.payload;
-    notes.final_model = entry.payload;
+  const auto kind = entry.event_kind();
+  const auto action = entry.is_pending() ? "" : text_at(parse_json(entry.result), "action");
+  const auto effect = parse_effect(action);
+  if (!kind || action.empty() || effect == Effect::Rejected) return;
+  if (kind == EventKind::Model) {
+    notes.final_model = change_model({}, entry.payload);
+    if (notes.baseline_model.empty()) notes.baseline_model = notes.final_model;
   }
-  if (spec->kind == EventKind::Decide) notes.decisions.push_back(entry.payload);
-  if (action == "BLOCKED" && task.state == Blocked) task.blocked_reason = field_text(entry.payload, "reason");
-  if (action == "APPROVED" && task.state == Approved) task.duty_event = entry.sequence;
+  if (kind == EventKind::Decide) notes.decisions.push_back(read_decision(entry.payload));
+  if (effect == Effect::Blocked && task.state == Blocked) task.blocked_reason = entry.event().reason;
+  if (effect == Effect::Approved && task.state == Approved) task.git_work_event = entry.sequence;
 }
 
 }  // namespace
@@ -148,10 +148,10 @@ void Store::convert_node_state(const Branch& checked_out) {
   }
   for (auto& [id, task] : tasks) {
     // With no approval on record there is nothing to land on the user's word.
-    if (task.state == Approved && task.duty_event == 0) {
+    if (task.state == Approved && task.git_work_event == 0) {
       task.state = Review;
       task.prior_state.reset();
-      task.duty = Duty::None;
+      task.git_work = GitWork::None;
     }
     save(task);
     save_notes(id, notes[id]);

@@ -2,9 +2,7 @@
 
 #include <array>
 
-#include <fmt/format.h>
-
-#include "control_room/sys/error.hpp"
+#include "control_room/sys/format.hpp"
 
 namespace control_room::store {
 namespace {
@@ -14,6 +12,9 @@ constexpr std::int64_t oldest_node_version = 14;
 constexpr std::int64_t newest_node_version = 17;
 
 // Migration N takes format N - 1 to N. A released migration never changes.
+//
+// Some names here are older than the code's: `stint` is the state history, `document` holds the records, and
+// `duty` is a task's pending Git work.
 //
 // SQLite parses the whole schema at every start, so it is kept short: what is never searched by is JSON.
 // The partial indexes hold only the rows that need attention, which keeps an idle settlement's cost flat.
@@ -75,13 +76,14 @@ Format read_format(Database& database) {
 
   const auto file = database.file().string();
   if (owner == application_id) {
-    throw Error("STATE_TOO_NEW", fmt::format("{} has format {}, from a newer ControlRoom.", file, version),
+    throw Error(ErrorCode::StateTooNew,
+                sys::format("{} has format {}, from a newer ControlRoom.", file, version),
                 "Upgrade control-room. The file has not been changed.");
   }
   throw Error(
-      "STATE_UNKNOWN",
-      fmt::format("{} has an unknown format (application {}, version {}).", file, owner, version),
-      fmt::format("ControlRoom converts the Node program's versions {} to {}. The file has not been changed.",
+      ErrorCode::StateUnknown,
+      sys::format("{} has an unknown format (application {}, version {}).", file, owner, version),
+      sys::format("ControlRoom converts the Node program's versions {} to {}. The file has not been changed.",
                   oldest_node_version, newest_node_version));
 }
 
@@ -92,7 +94,7 @@ void migrate(Database& database) {
     database.run_script(migrations.at(static_cast<std::size_t>(version)));
   }
   database.run_script(
-      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, current_version));
+      sys::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, current_version));
 }
 
 }  // namespace control_room::store

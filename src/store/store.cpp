@@ -3,9 +3,7 @@
 
 #include <fcntl.h>
 
-#include "control_room/sys/clock.hpp"
 #include "control_room/sys/descriptor.hpp"
-#include "control_room/sys/error.hpp"
 #include "schema.hpp"
 
 namespace control_room::store {
@@ -26,7 +24,7 @@ void use_wal(Database& database) {
       database.execute("PRAGMA journal_mode = WAL");
       return true;
     } catch (const Error& failure) {
-      if (failure.code() != "STATE_BUSY") throw;
+      if (failure.code() != ErrorCode::StateBusy) throw;
       return false;
     }
   };
@@ -45,7 +43,7 @@ std::optional<Store> Store::open(const fs::path& file, Access access, const Bran
   if (format == Format::Current) return store;
 
   if (access == Access::Read) {
-    throw Error("STATE_NEEDS_CONVERSION",
+    throw Error(ErrorCode::StateNeedsConversion,
                 std::string("This project's state was written by ") +
                     (format == Format::Node ? "the Node ControlRoom." : "an older ControlRoom."),
                 std::string("Run `control-room settle` once to convert it") +
@@ -57,7 +55,7 @@ std::optional<Store> Store::open(const fs::path& file, Access access, const Bran
     if (read_format(database) == Format::Node) store.convert_node_state(checked_out);
   } catch (const std::exception& failure) {
     if (const auto cause = Error::from(failure);
-        cause.code() != "INTERNAL" && cause.code() != "INVALID_ARGUMENT")
+        cause.code() != ErrorCode::Internal && cause.code() != ErrorCode::InvalidArgument)
       throw;
     throw damaged(file,
                   std::string("a row of the Node ControlRoom's cannot be read (") + failure.what() + ")");

@@ -5,68 +5,17 @@
 
 #include "control_room/domain/titles.hpp"
 #include "control_room/store/store.hpp"
+#include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
 #include "first_of.hpp"
+#include "task_columns.hpp"
 
 namespace control_room::store {
 namespace {
 
-constexpr std::string_view columns =
-    "number, name, thread, state, prior_state, blocked_reason, awaiting_user, queue_position, "
-    "queued_position, obstacle, isolated, has_workspace, base_commit, approved_commit, landed_commit, "
-    "proposed_subject, includes_preexisting, conflicted, duty, duty_event, interrupted, pending_brief, "
-    "sent_brief, agent, later_duties, latest_revision, reviewed_revision";
-
-// As "3:17,4:18": each duty's number, and its event's.
-std::string write_duties(const std::vector<RequestedDuty>& duties) {
-  std::vector<std::string> items;
-  items.reserve(duties.size());
-  for (const auto& [duty, event] : duties)
-    items.push_back(std::to_string(static_cast<int>(duty)) + ":" + std::to_string(event));
-  return sys::join(items, ",");
-}
-
-std::vector<RequestedDuty> read_duties(const std::string& text) {
-  std::vector<RequestedDuty> duties;
-  for (const auto item : sys::split(text, ',')) {
-    const auto numbers = sys::split(item, ':');
-    duties.push_back({static_cast<Duty>(parse_positive(numbers.at(0)).value()),
-                      parse_positive(numbers.at(1)).value_or(0)});
-  }
-  return duties;
-}
-
 Task read_task(const Query& row) {
-  Task task{
-      .id = {row.integer(0)},
-      .name = row.text(1),
-      .thread_id = row.text(2),
-      .agent = row.text(23),
-      .state = parse_state(row.text(3)).value(),
-      .prior_state = parse_state(row.text(4)),
-      .blocked_reason = row.text(5),
-      .awaiting_user = row.integer(6) != 0,
-      .queue_position = row.integer(7),
-      .queued_position = row.integer(8),
-      .obstacle = row.text(9),
-      .mode = row.integer(10) != 0 ? WorkspaceMode::Isolated : WorkspaceMode::Shared,
-      .has_workspace = row.integer(11) != 0,
-      .base_commit = {row.text(12)},
-      .approved_commit = {row.text(13)},
-      .landed_commit = {row.text(14)},
-      .proposed_subject = row.text(15),
-      .includes_preexisting = row.integer(16) != 0,
-      .conflicted = row.integer(17) != 0,
-      .latest_revision = row.integer(25),
-      .reviewed_revision = row.integer(26),
-      .duty = static_cast<Duty>(row.integer(18)),
-      .duty_event = row.integer(19),
-      .later_duties = read_duties(row.text(24)),
-      .interrupted = row.integer(20) != 0,
-      .pending_brief = row.integer(21),
-      .sent_brief = row.integer(22),
-  };
-  const auto dependencies = row.text(27);
+  auto task = read_task_columns(row);
+  const auto dependencies = row.text(task_column_count());
   for (const auto number : sys::split(dependencies, ','))
     task.dependencies.push_back(TaskId::require(number));
   std::sort(task.dependencies.begin(), task.dependencies.end());
@@ -75,12 +24,26 @@ Task read_task(const Query& row) {
 
 template <typename... Values>
 std::vector<Task> select_tasks(Database& database, std::string_view condition, const Values&... values) {
-  const auto sql = "SELECT " + std::string(columns) +
+  const auto sql = "SELECT " + task_columns() +
                    ", (SELECT group_concat(needs) FROM dependency WHERE task = number) FROM task WHERE " +
                    std::string(condition);
   std::vector<Task> tasks;
   for (auto rows = database.query(sql, values...); rows.next();) tasks.push_back(read_task(rows));
   return tasks;
+}
+
+void write_task_row(Database& database, const Task& task, bool retitled) {
+  const int title = task_column_count() + 1;
+  auto query = database.query(sys::format(
+      "REPLACE INTO task({}, waits, handed_title, title_stale, title_unsent) SELECT {}, ifnull(max(waits), "
+      "0), "
+      "max(handed_title), ?3 IS NOT NULL AND max(handed_title) IS NOT ?{}, ifnull(max(title_unsent), 0) "
+      "OR (?{} AND ?3 IS NOT NULL AND EXISTS(SELECT 1 FROM thread)) FROM task WHERE number = ?1",
+      task_columns(), task_parameters(), title, title + 1));
+  bind_task_columns(query, task);
+  query.bind(title, title_of(task));
+  query.bind(title + 1, retitled);
+  query.next();
 }
 
 void refresh_waits(Database& database, std::string_view condition, TaskId id) {
@@ -160,9 +123,8 @@ std::vector<Placement> Store::load_placements() {
 
 std::map<TaskState, std::int64_t> Store::count_by_state() {
   std::map<TaskState, std::int64_t> counts;
-  for (const auto state : all_states) {
-    counts[state] = database_->integer("SELECT count(*) FROM task WHERE state = ?", name_of(state));
-  }
+  for (const auto& spec : state_specs())
+    counts[spec.state] = database_->integer("SELECT count(*) FROM task WHERE state = ?", spec.name);
   return counts;
 }
 
@@ -173,22 +135,9 @@ bool Store::has_queued_tasks() {
 void Store::save(const Task& task) {
   const auto before = find_task(task.id);
   const bool retitled = !before || title_of(*before) != title_of(task);
-  database_->execute(
-      "REPLACE INTO task(" + std::string(columns) +
-          ", waits, handed_title, title_stale, title_unsent) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, "
-          "?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27, "
-          "ifnull(max(waits), 0), "
-          "max(handed_title), ?3 IS NOT NULL AND max(handed_title) IS NOT ?28, ifnull(max(title_unsent), 0) "
-          "OR (?29 AND ?3 IS NOT NULL AND EXISTS(SELECT 1 FROM thread)) FROM task WHERE number = ?1",
-      task.id.number, task.name, task.thread_id, name_of(task.state),
-      task.prior_state ? name_of(*task.prior_state) : "", task.blocked_reason, task.awaiting_user,
-      task.queue_position, task.queued_position, task.obstacle, task.mode == WorkspaceMode::Isolated,
-      task.has_workspace, task.base_commit.hex, task.approved_commit.hex, task.landed_commit.hex,
-      task.proposed_subject, task.includes_preexisting, task.conflicted, static_cast<int>(task.duty),
-      task.duty_event, task.interrupted, task.pending_brief, task.sent_brief, task.agent,
-      write_duties(task.later_duties), task.latest_revision, task.reviewed_revision, title_of(task),
-      retitled);
-  if (!before || stage_of(*before) != stage_of(task)) stints().append(task);
+  write_task_row(*database_, task, retitled);
+  if (!before || before->state != task.state || before->awaiting_user != task.awaiting_user)
+    state_history().append(task);
 
   if (task.dependencies != (before ? before->dependencies : std::vector<TaskId>())) {
     database_->execute("DELETE FROM dependency WHERE task = ?", task.id.number);

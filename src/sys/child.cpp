@@ -3,22 +3,21 @@
 #include <poll.h>
 #include <sys/wait.h>
 
-#include <array>
+#include <algorithm>
 #include <csignal>
 
 #include "control_room/sys/clock.hpp"
 #include "control_room/sys/interrupt.hpp"
 #include "control_room/sys/text.hpp"
-#include "spawn.hpp"
 
 namespace control_room::sys {
 namespace {
 
 using namespace std::chrono_literals;
 
-// It is in place before the child starts, hears the group's ID from the child
-// itself, and then waits on a pipe that only we hold. So there is no moment
-// at which our death would leave the child running. $1 is its ticks of grace.
+// The watchdog kills the child's process group if we die. It starts first, gets the group's ID from the child
+// itself, and then reads a pipe that only we hold open. So there is no moment at which our death would leave
+// the child running. $1 has one word for each quarter second of grace.
 constexpr const char* watchdog_script =
     R"sh(trap '' TERM; echo; exec 2>/dev/null; read -r group || exit; read -r _
 [ -z "$1" ] || kill -s TERM -- "-$group"
@@ -26,7 +25,7 @@ for _ in $1; do kill -s 0 -- "-$group" || exit; sleep 0.25; done
 kill -s KILL -- "-$group")sh";
 
 Spawned start_watchdog(const Command& watched, bool has_grace) {
-  // While grace lasts, its hold on the guard keeps the lock's next holder waiting.
+  // It holds the child guard during the grace period, so the lock's next holder waits for that to end.
   auto watchdog =
       spawn({.arguments = {"/bin/sh", "-c", watchdog_script, "watchdog", has_grace ? "1 2 3 4" : ""},
              .folder = "/",
@@ -66,9 +65,9 @@ Child::~Child() {
 Child::Output Child::read(std::chrono::milliseconds patience) {
   Output output;
   if (status_) return output;
-  const bool is_blind = !child_->output.is_open() && !child_->errors.is_open();
-  exchange(output, within_reach(patience));
-  if (is_blind) blind_pause_ = std::min(2 * blind_pause_, 50ms);
+  const bool is_silent = !child_->output.is_open() && !child_->errors.is_open();
+  exchange(output, longest_sleep(patience));
+  if (is_silent) silent_pause_ = std::min(2 * silent_pause_, 50ms);
   if (!has_exited()) return output;
 
   end_group();
@@ -86,22 +85,16 @@ std::vector<std::string> Child::read_lines() {
 }
 
 bool Child::exchange(Output& output, std::chrono::milliseconds patience) {
-  auto& [process, input, out, err] = *child_;
-  if (!unwritten_.empty()) unwritten_.erase(0, unwritten_.size() - feed(input, unwritten_).size());
-  if (unwritten_.empty() && closing_) input = {};
-
-  std::array<pollfd, 3> waits{{{out.number(), POLLIN, 0},
-                               {err.number(), POLLIN, 0},
-                               {unwritten_.empty() ? -1 : input.number(), POLLOUT, 0}}};
-  poll(waits.data(), waits.size(), static_cast<int>(patience.count()));
-  if (waits[0].revents != 0 && !out.read_some(output.out)) out = {};
-  if (waits[1].revents != 0 && !err.read_some(output.err)) err = {};
-  return waits[0].revents != 0 || waits[1].revents != 0;
+  std::string_view rest = unwritten_;
+  if (rest.empty() && closing_) child_->input = {};
+  const bool has_printed = sys::exchange(*child_, rest, output.out, output.err, patience);
+  unwritten_.erase(0, unwritten_.size() - rest.size());
+  return has_printed;
 }
 
 // A child that has closed both its streams gives no sign when it ends, which is most often at once.
-std::chrono::milliseconds Child::within_reach(std::chrono::milliseconds patience) const {
-  return child_->output.is_open() || child_->errors.is_open() ? patience : std::min(patience, blind_pause_);
+std::chrono::milliseconds Child::longest_sleep(std::chrono::milliseconds patience) const {
+  return child_->output.is_open() || child_->errors.is_open() ? patience : std::min(patience, silent_pause_);
 }
 
 bool Child::has_exited() {
@@ -123,7 +116,7 @@ void Child::end_group() {
 void Child::wait_for_any(const std::vector<const Child*>& children, std::chrono::milliseconds patience) {
   std::vector<pollfd> waits;
   for (const auto* each : children) {
-    patience = each->within_reach(patience);
+    patience = each->longest_sleep(patience);
     waits.push_back({each->child_->output.number(), POLLIN, 0});
     waits.push_back({each->child_->errors.number(), POLLIN, 0});
   }

@@ -6,6 +6,8 @@
 
 #include <fmt/chrono.h>
 
+#include "control_room/sys/format.hpp"
+
 namespace control_room::sys {
 
 using namespace std::chrono_literals;
@@ -24,7 +26,7 @@ std::tm to_local(Time time) {
 
 Time now() { return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now()); }
 
-std::string local_text(Time time) { return fmt::format("{:%Y-%m-%d %H:%M}", to_local(time)); }
+std::string local_text(Time time) { return sys::format("{:%Y-%m-%d %H:%M}", to_local(time)); }
 
 Time local_time_on(Time time, int days_later, std::chrono::minutes time_of_day) {
   auto local = to_local(time);
@@ -43,7 +45,7 @@ Time parse_timestamp(const std::string& text) {
 }
 
 std::string timestamp(Time time) {
-  return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(time)),
+  return sys::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(time)),
                      time.time_since_epoch() / 1ms % 1000);
 }
 

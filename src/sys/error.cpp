@@ -3,14 +3,13 @@
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
-#include <utility>
 
 namespace control_room {
 namespace {
 
 Error file_error(std::string_view action, std::string_view object, const std::error_code& cause) {
   return {
-      "FILE_SYSTEM",
+      ErrorCode::FileSystem,
       "Cannot " + std::string(action) + " " + std::string(object) + ": " + cause.message() + ".",
       cause == std::errc::read_only_file_system
           ? "In Codex's sandbox, run control-room as one plain command: no pipe, redirection, variable or cd."
@@ -19,15 +18,15 @@ Error file_error(std::string_view action, std::string_view object, const std::er
 
 }  // namespace
 
-Error::Error(std::string code, const std::string& message, std::string hint)
-    : std::runtime_error(message), code_(std::move(code)), hint_(std::move(hint)) {}
+Error::Error(ErrorCode code, const std::string& message, std::string hint)
+    : std::runtime_error(message), code_(code), hint_(std::move(hint)) {}
 
 Error Error::from(const std::exception& failure) {
   if (const auto* ours = dynamic_cast<const Error*>(&failure)) return *ours;
   if (const auto* file = dynamic_cast<const std::filesystem::filesystem_error*>(&failure)) {
     return file_error("use", file->path1().string(), file->code());
   }
-  return {"INTERNAL", std::string("Unexpected failure: ") + failure.what(),
+  return {ErrorCode::Internal, std::string("Unexpected failure: ") + failure.what(),
           "Run `control-room doctor`, and the command again with --verbose."};
 }
 
@@ -36,5 +35,9 @@ Error Error::from_errno(std::string_view action, std::string_view object) {
 }
 
 std::string Error::message_and_hint() const { return hint_.empty() ? what() : what() + (" " + hint_); }
+
+void throw_if(const Refusal& refusal) {
+  if (refusal) throw Error(*refusal);
+}
 
 }  // namespace control_room

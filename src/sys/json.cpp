@@ -1,6 +1,8 @@
 #include "control_room/sys/json.hpp"
 
-#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "control_room/sys/format.hpp"
 
 namespace control_room {
 
@@ -12,7 +14,7 @@ std::string to_text(const Json& value) {
   std::string safe;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '\xC2' && static_cast<unsigned char>(text[at + 1]) < 0xA0) {
-      safe += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++at]));
+      safe += sys::format("\\u{:04x}", static_cast<unsigned char>(text[++at]));
     } else {
       safe += text[at];
     }
@@ -22,7 +24,7 @@ std::string to_text(const Json& value) {
 
 Json parse_json(std::string_view text) { return Json::parse(text); }
 
-Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+Json parse_json_or_discard(std::string_view text) { return Json::parse(text, nullptr, false); }
 
 std::string text_at(const Json& object, const char* key) {
   const auto found = object.find(key);

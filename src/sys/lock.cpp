@@ -79,7 +79,7 @@ bool FileLock::has_children(const fs::path& file) {
 void FileLock::announce(std::string_view activity) const {
   note_activity(activity);
   const auto line = "process " + std::to_string(getpid()) + ", which is " + std::string(activity) + "\n";
-  // The note is a courtesy to whoever waits: a full disk must not stop the holder here.
+  // The note only informs whoever waits, so a full disk must not stop the holder here.
   [[maybe_unused]] const auto written = pwrite(lock_.number(), line.data(), line.size(), 0);
 }
 

@@ -28,6 +28,8 @@ void enable_diagnostics() {
   logger()->set_pattern("[%H:%M:%S.%f] %v");
 }
 
+bool has_diagnostics() { return logger() != nullptr; }
+
 void diagnose(std::string_view topic, std::string_view detail) {
   if (logger()) logger()->info("{}: {}", topic, printable(detail));
 }

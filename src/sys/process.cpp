@@ -1,8 +1,17 @@
 #include "control_room/sys/process.hpp"
 
-#include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <array>
+
+#include "control_room/sys/clock.hpp"
+#include "control_room/sys/error.hpp"
+#include "control_room/sys/interrupt.hpp"
+#include "control_room/sys/log.hpp"
+#include "control_room/sys/spawn.hpp"
+#include "control_room/sys/text.hpp"
+#include "process_tree.hpp"
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
@@ -11,20 +20,11 @@
 #include <pwd.h>
 #include <termios.h>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 
 #include <climits>
-
-#include "control_room/sys/clock.hpp"
-#include "control_room/sys/error.hpp"
-#include "control_room/sys/interrupt.hpp"
-#include "control_room/sys/log.hpp"
-#include "control_room/sys/text.hpp"
-#include "process_tree.hpp"
-#include "spawn.hpp"
 
 namespace control_room::sys {
 
@@ -48,14 +48,8 @@ class Attached {
 
   void exchange(std::chrono::milliseconds patience) {
     constexpr std::size_t kept_error_bytes = 4000;
-    auto& [process, in, out, err] = child_;
-    if (input_.empty()) in = {};
-    std::array<pollfd, 3> waits{
-        {{in.number(), POLLOUT, 0}, {out.number(), POLLIN, 0}, {err.number(), POLLIN, 0}}};
-    poll(waits.data(), waits.size(), static_cast<int>(patience.count()));
-    if (waits[0].revents != 0) input_ = feed(in, input_);
-    if (waits[1].revents != 0 && !out.read_some(finished_.out)) out = {};
-    if (waits[2].revents != 0 && !err.read_some(finished_.err)) err = {};
+    if (input_.empty()) child_.input = {};
+    sys::exchange(child_, input_, finished_.out, finished_.err, patience);
     if (finished_.err.size() > kept_error_bytes)
       finished_.err.replace(0, finished_.err.size() - kept_error_bytes, "...");
   }
@@ -82,12 +76,12 @@ class Attached {
 };
 
 // While one exists, the terminal does not turn Ctrl-C into a signal.
-class DeafTerminal {
+class CtrlCDisabled {
  public:
-  DeafTerminal() : terminal_(open("/dev/tty", O_RDWR | O_CLOEXEC)) { was_listening_ = listen(false); }
-  DeafTerminal(const DeafTerminal&) = delete;
-  DeafTerminal& operator=(const DeafTerminal&) = delete;
-  ~DeafTerminal() {
+  CtrlCDisabled() : terminal_(open("/dev/tty", O_RDWR | O_CLOEXEC)) { was_listening_ = listen(false); }
+  CtrlCDisabled(const CtrlCDisabled&) = delete;
+  CtrlCDisabled& operator=(const CtrlCDisabled&) = delete;
+  ~CtrlCDisabled() {
     if (was_listening_) listen(true);
   }
 
@@ -114,7 +108,7 @@ bool is_interrupt_ignored() {
 // SIGINT comes first, since it is on Ctrl-C that a tool such as lint-staged puts files back. A second one
 // would cut that short, whether it came from us or from the keyboard.
 void end(Attached& child, ProcessTree& tree) {
-  const DeafTerminal deaf;
+  const CtrlCDisabled disabled;
   if (!is_interrupted() || !wait_until([&] { return child.has_exited(); }, 200ms)) tree.signal(SIGINT);
   if (!is_interrupt_ignored() && tree.wait_for_end(10s)) return;
   tree.signal(SIGTERM);

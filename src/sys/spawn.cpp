@@ -1,6 +1,7 @@
-#include "spawn.hpp"
+#include "control_room/sys/spawn.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -57,11 +58,11 @@ bool write_own_id(int descriptor) {
 
 // The child's side. It may share our memory, so it changes none.
 [[noreturn, gnu::noinline]] void become(const Command& command, const std::array<int, 3>& streams, Tie tie,
-                                        int roll_call, const char* program, char* const* argv,
+                                        int pid_pipe, const char* program, char* const* argv,
                                         char* const* envp) {
   if (tie == Tie::OwnGroup) setsid();
   if (tie == Tie::Detached && (setsid() < 0 || fork() != 0)) _exit(0);
-  if (roll_call >= 0 && !write_own_id(roll_call)) _exit(127);
+  if (pid_pipe >= 0 && !write_own_id(pid_pipe)) _exit(127);
   for (std::size_t stream = 0; stream < streams.size(); ++stream)
     dup2(streams[stream], static_cast<int>(stream));
   if (command.child_guard >= 0) {
@@ -77,10 +78,10 @@ bool write_own_id(int descriptor) {
 
 // Uses fork, not posix_spawn, because only the child itself can take its guard lock.
 // NOLINTBEGIN(clang-analyzer-*fork): `become` only makes system calls
-pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Tie tie, int roll_call) {
+pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Tie tie, int pid_pipe) {
   const auto program = find_program(command.arguments.front());
   if (!program) {
-    throw Error("PROGRAM_MISSING", "Cannot find `" + command.arguments.front() + "` on the PATH.",
+    throw Error(ErrorCode::ProgramMissing, "Cannot find `" + command.arguments.front() + "` on the PATH.",
                 "Install it, then run the command again.");
   }
   auto arguments = command.arguments;
@@ -97,13 +98,20 @@ pid_t fork_and_run(const Command& command, const std::array<int, 3>& streams, Ti
   if (child < 0) throw Error::from_errno("start", program->string());
   if (child > 0) return child;
 
-  become(command, streams, tie, roll_call, program->c_str(), argv.data(), envp.data());
+  become(command, streams, tie, pid_pipe, program->c_str(), argv.data(), envp.data());
 }
 // NOLINTEND(clang-analyzer-*fork)
 
+// Writes what the pipe has room for. Nothing remains if the child has stopped reading.
+std::string_view feed(const Descriptor& input, std::string_view rest) {
+  const auto count = write(input.number(), rest.data(), rest.size());
+  if (count >= 0) return rest.substr(static_cast<std::size_t>(count));
+  return errno == EAGAIN ? rest : std::string_view();
+}
+
 }  // namespace
 
-Spawned spawn(const Command& command, Tie tie, Streams streams, int roll_call) {
+Spawned spawn(const Command& command, Tie tie, Streams streams, int pid_pipe) {
   diagnose("run", join(command.arguments, " "));
   std::signal(SIGPIPE, SIG_IGN);  // a child may exit without reading its input
 
@@ -112,25 +120,31 @@ Spawned spawn(const Command& command, Tie tie, Streams streams, int roll_call) {
   const std::scoped_lock alone(spawning);
   if (streams == Streams::None) {
     const auto nothing = Descriptor::open("/dev/null", O_RDWR);
-    return {fork_and_run(command, {nothing.number(), nothing.number(), nothing.number()}, tie, roll_call)};
+    return {fork_and_run(command, {nothing.number(), nothing.number(), nothing.number()}, tie, pid_pipe)};
   }
   auto [its_input, input] = open_pipe();
   auto [output, its_output] = open_pipe();
   auto [errors, its_errors] = streams == Streams::Apart ? open_pipe() : std::pair<Descriptor, Descriptor>();
   fcntl(input.number(), F_SETFL, O_NONBLOCK);
   const int error_stream = (its_errors.is_open() ? its_errors : its_output).number();
-  return {fork_and_run(command, {its_input.number(), its_output.number(), error_stream}, tie, roll_call),
+  return {fork_and_run(command, {its_input.number(), its_output.number(), error_stream}, tie, pid_pipe),
           std::move(input), std::move(output), std::move(errors)};
-}
-
-std::string_view feed(const Descriptor& input, std::string_view rest) {
-  const auto count = write(input.number(), rest.data(), rest.size());
-  if (count >= 0) return rest.substr(static_cast<std::size_t>(count));
-  return errno == EAGAIN ? rest : std::string_view();
 }
 
 int exit_status(int wait_status) {
   return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
+}
+
+bool exchange(Spawned& child, std::string_view& unwritten, std::string& out, std::string& err,
+              std::chrono::milliseconds patience) {
+  std::array<pollfd, 3> waits{{{unwritten.empty() ? -1 : child.input.number(), POLLOUT, 0},
+                               {child.output.number(), POLLIN, 0},
+                               {child.errors.number(), POLLIN, 0}}};
+  poll(waits.data(), waits.size(), static_cast<int>(patience.count()));
+  if (waits[0].revents != 0) unwritten = feed(child.input, unwritten);
+  if (waits[1].revents != 0 && !child.output.read_some(out)) child.output = {};
+  if (waits[2].revents != 0 && !child.errors.read_some(err)) child.errors = {};
+  return waits[1].revents != 0 || waits[2].revents != 0;
 }
 
 }  // namespace control_room::sys

@@ -5,13 +5,13 @@
 #include <csignal>
 
 #include "control_room/sys/identifiers.hpp"
-#include "spawn.hpp"
+#include "control_room/sys/spawn.hpp"
 
 namespace control_room::sys {
 namespace {
 
 // It waits on a pipe that only we hold. A child of ours may still be writing there at the first try.
-constexpr const char* watchdog_script =
+constexpr const char* cleanup_script =
     R"sh(exec 2>/dev/null; read -r _; /bin/rm -rf -- "$1" || { sleep 1; /bin/rm -rf -- "$1"; })sh";
 
 fs::path new_name_in(const fs::path& parent) {
@@ -23,7 +23,7 @@ fs::path new_name_in(const fs::path& parent) {
 TemporaryFolder::TemporaryFolder()
     : path_(new_name_in(fs::temp_directory_path())),
       watchdog_(std::make_unique<Spawned>(
-          spawn({{"/bin/sh", "-c", watchdog_script, "watchdog", path_.string()}, "/"}, Tie::OwnGroup,
+          spawn({{"/bin/sh", "-c", cleanup_script, "watchdog", path_.string()}, "/"}, Tie::OwnGroup,
                 Streams::Merged))) {
   create_private_folders(path_);
 }

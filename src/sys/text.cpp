@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cctype>
 
-#include <fmt/format.h>
 #include <utf8proc.h>
+
+#include "control_room/sys/format.hpp"
+#include "control_room/sys/json_fields.hpp"
 
 namespace control_room::sys {
 namespace {
@@ -60,7 +62,7 @@ std::string printable(std::string_view text, Layout layout) {
     } else if (bytes == "\n" || bytes == "\t" || bytes == "\r") {
       shown += bytes == "\n" ? "\\n" : (bytes == "\t" ? "\\t" : "\\r");
     } else {
-      for (const char byte : bytes) shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+      for (const char byte : bytes) shown += sys::format("\\x{:02x}", static_cast<unsigned char>(byte));
     }
   }
   return shown;
@@ -102,6 +104,14 @@ std::string ascii_lower(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
   return lower;
+}
+
+std::string ascii_upper(std::string_view text) {
+  std::string upper(text);
+  for (char& letter : upper) {
+    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+  }
+  return upper;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -147,7 +157,7 @@ std::string abbreviate_list(const std::vector<std::string>& items) {
   constexpr std::size_t most = 10;
   std::vector<std::string> shown;
   for (std::size_t i = 0; i < std::min(most, items.size()); ++i) shown.push_back(printable(items[i]));
-  return join(shown, ", ") + (items.size() > most ? fmt::format(" and {} more", items.size() - most) : "");
+  return join(shown, ", ") + (items.size() > most ? sys::format(" and {} more", items.size() - most) : "");
 }
 
 std::string tail(std::string_view text, std::size_t most_bytes) {

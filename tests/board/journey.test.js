@@ -8,7 +8,7 @@ for (const [name, device] of Object.entries({ desktop, phone })) {
     const project = createProject(t);
     project.run('config', 'set', 'check.unit', 'echo all green');
     const { page } = await openBoard(t, project, { device });
-    const showStage = (stage) => device === phone && page.locator(`.stage-tab[data-stage="${stage}"]`).tap();
+    const showColumn = (column) => device === phone && page.locator(`.column-tab[data-column="${column}"]`).tap();
     assert.ok(!page.url().includes('token'));
 
     await button(page, 'Add the first task').click();
@@ -17,7 +17,7 @@ for (const [name, device] of Object.entries({ desktop, phone })) {
     await page.getByLabel('Done when').fill('Grants are logged\nRevocations are logged');
     await button(page, 'Add task').click();
     await chooseAction(page, 'T0001', 'Enqueue');
-    await showStage('running');
+    await showColumn('running');
     await card(page, 'T0001', 'running').waitFor();
     assert.deepEqual(project.run('status', 'T1').card.doneWhen, ['Grants are logged', 'Revocations are logged']);
 
@@ -40,7 +40,7 @@ for (const [name, device] of Object.entries({ desktop, phone })) {
     await button(page, 'Close the panel').click();
     await page.getByText('Nothing needs you').waitFor();
     await page.getByRole('link', { name: 'Board' }).click();
-    await showStage('done');
+    await showColumn('done');
     await card(page, 'T0001', 'done')
       .getByText(project.git('rev-parse', '--short=7', 'main'))
       .waitFor();

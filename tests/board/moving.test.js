@@ -43,7 +43,7 @@ test('a mouse reorders the queue and makes only valid transitions', async (t) =>
 
   const before = project.run('log');
   await carry(page, card(page, 'T0005'), column(page, 'done'));
-  await page.locator('.column.refuses[data-stage="done"]').waitFor();
+  await page.locator('.column.refuses[data-column="done"]').waitFor();
   await page.mouse.up();
   await page.getByText('T0005 stays where it was.').waitFor();
   assert.deepEqual(project.run('log'), before);
@@ -90,7 +90,7 @@ test('a finger carries a card after resting on it', async (t) => {
   const { page } = await openBoard(t, project, { device: phone });
   const session = await page.context().newCDPSession(page);
   const touch = (type, ...touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
-  const stageTab = (stage) => page.locator(`.stage-tab[data-stage="${stage}"]`);
+  const columnTab = (column) => page.locator(`.column-tab[data-column="${column}"]`);
   async function carryByFinger(from, to) {
     const end = await pointNearTop(to);
     await touch('touchStart', await pointNearTop(from));
@@ -99,10 +99,10 @@ test('a finger carries a card after resting on it', async (t) => {
     await touch('touchEnd');
   }
 
-  await stageTab('queued').tap();
+  await columnTab('queued').tap();
   await carryByFinger(card(page, 'T0004'), card(page, 'T0002'));
   await waitForOrder(page, 'queued', ['T0004', 'T0002', 'T0003']);
-  await carryByFinger(card(page, 'T0002'), stageTab('planning'));
+  await carryByFinger(card(page, 'T0002'), columnTab('planning'));
   await notice(page, 'T0002 is now in Planning').waitFor();
   assert.deepEqual(queued(project), ['T0004', 'T0003']);
 });

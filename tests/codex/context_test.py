@@ -15,14 +15,14 @@ KNOWLEDGE = ("Audit every change", "No new dependencies", "Create ledger.txt", "
              "Keep it in plain text", "The format is chosen")
 
 
-class Capsule(Case):
+class Context(Case):
     def setUp(self):
         super().setUp()
         self.worker = self.planning("Alpha")
         self.model_does(self.worker, *STEPS, on="Run now")
-        self.capsule = self.lab.control_room("context", "T0001")["context"]
+        self.context = self.lab.control_room("context", "T0001")["context"]
         for words in KNOWLEDGE:
-            self.assertIn(words, self.capsule)
+            self.assertIn(words, self.context)
 
     def finish_from(self, thread, command):
         """The model learns what to write from the output of `command` alone. Returns that and its first request."""
@@ -40,16 +40,16 @@ class Capsule(Case):
         self.assertEqual(self.lab.git("show", "main:ledger.txt"), "written by the model")
         return outputs[0], request
 
-    def test_a_worker_finishes_from_the_capsule_alone_after_a_compaction(self):
+    def test_a_worker_finishes_from_the_context_alone_after_a_compaction(self):
         self.worker.turn_after(lambda: self.worker.call("thread/compact/start"))
         output, request = self.finish_from(self.worker, "control-room context")
-        self.assertEqual(output, self.capsule)
-        self.assertIn(self.capsule.strip(), "\n".join(request.messages("developer")))
+        self.assertEqual(output, self.context)
+        self.assertIn(self.context.strip(), "\n".join(request.messages("developer")))
         chat = "\n".join(text_of(item) + item.get("arguments", "")
                          for item in request.items if item.get("role") != "developer")
         for words in KNOWLEDGE:
             self.assertNotIn(words, chat, "the compaction kept it")
 
-    def test_a_replacement_thread_finishes_from_the_capsule_that_join_prints(self):
+    def test_a_replacement_thread_finishes_from_the_context_that_join_prints(self):
         output, _ = self.finish_from(self.lab.new_thread(), "control-room join --task T0001")
-        self.assertIn(self.capsule.strip(), output)
+        self.assertIn(self.context.strip(), output)

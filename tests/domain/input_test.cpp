@@ -1,6 +1,6 @@
 #include "control_room/domain/input.hpp"
 
-#include "memory_records.hpp"
+#include "memory_tasks.hpp"
 #include "support/catch.hpp"
 
 namespace control_room::test {

@@ -1,4 +1,4 @@
-#include "memory_records.hpp"
+#include "memory_tasks.hpp"
 #include "support/catch.hpp"
 
 namespace control_room::test {
@@ -7,13 +7,13 @@ namespace {
 using Kind = EventKind;
 
 // T0001 runs, T0003 is blocked, T0006 is in planning, and the rest wait.
-MemoryRecords mixed_queue() {
-  MemoryRecords records;
-  for (int count = 0; count < 5; ++count) records.add_queued();
-  records.add();
-  records.start({1});
-  records.send(Kind::Block, {3}, {{"reason", "No key"}});
-  return records;
+MemoryTasks mixed_queue() {
+  MemoryTasks tasks;
+  for (int count = 0; count < 5; ++count) tasks.add_queued();
+  tasks.add();
+  tasks.start({1});
+  tasks.send(Kind::Block, {3}, {{"reason", "No key"}});
+  return tasks;
 }
 
 }  // namespace
@@ -48,21 +48,21 @@ TEST_CASE("Each request leaves the queue in the order that it asks for") {
       {Kind::AddDependency, 2, {{"dependencyTaskId", "T0005"}}, "(1) 2 (3) 4 5"},
   };
   for (const auto& [kind, task, payload, order] : rows) {
-    auto records = mixed_queue();
-    const auto action = records.send(kind, {task}, payload);
+    auto tasks = mixed_queue();
+    const auto action = tasks.send(kind, {task}, payload);
     CAPTURE(spec_of(kind).name, task, action);
-    CHECK(records.order() == order);
+    CHECK(tasks.order() == order);
   }
 }
 
 TEST_CASE("A move needs one destination that is in the queue") {
-  auto records = mixed_queue();
-  CHECK(records.send(Kind::Move, {2}, {{"position", "4"}}) == "POSITION_OUT_OF_RANGE");
-  CHECK(records.send(Kind::Move, {2}, {{"beforeTaskId", "T0002"}}) == "INVALID_ARGUMENT");
-  CHECK(records.send(Kind::Move, {2}, {{"afterTaskId", "T0006"}}) == "WRONG_STATE");
-  CHECK(records.send(Kind::Move, {2}, {{"afterTaskId", "T0007"}}) == "UNKNOWN_TASK");
-  CHECK(records.send(Kind::Move, {2}) == usage_error_code);
-  CHECK(records.send(Kind::Move, {2}, {{"first", "true"}, {"position", "2"}}) == usage_error_code);
+  auto tasks = mixed_queue();
+  CHECK(tasks.send(Kind::Move, {2}, {{"position", "4"}}) == "POSITION_OUT_OF_RANGE");
+  CHECK(tasks.send(Kind::Move, {2}, {{"beforeTaskId", "T0002"}}) == "INVALID_ARGUMENT");
+  CHECK(tasks.send(Kind::Move, {2}, {{"afterTaskId", "T0006"}}) == "WRONG_STATE");
+  CHECK(tasks.send(Kind::Move, {2}, {{"afterTaskId", "T0007"}}) == "UNKNOWN_TASK");
+  CHECK(tasks.send(Kind::Move, {2}) == "USAGE");
+  CHECK(tasks.send(Kind::Move, {2}, {{"first", "true"}, {"position", "2"}}) == "USAGE");
 }
 
 TEST_CASE("A queue reports only the places that changed") {

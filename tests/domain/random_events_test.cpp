@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "memory_records.hpp"
+#include "memory_tasks.hpp"
 #include "support/catch.hpp"
 
 namespace control_room::test {
@@ -22,10 +22,10 @@ bool is_dense(std::vector<std::int64_t> positions) {
   return positions == wanted;
 }
 
-bool has_cycle(const MemoryRecords& records) {
+bool has_cycle(const MemoryTasks& tasks) {
   std::set<TaskId> free;
   for (unsigned round = 0; round < task_count; ++round) {
-    for (const auto& [id, task] : records.tasks()) {
+    for (const auto& [id, task] : tasks.tasks()) {
       const auto& needs = task.dependencies;
       if (std::all_of(needs.begin(), needs.end(), [&](TaskId other) { return free.contains(other); }))
         free.insert(id);
@@ -35,15 +35,15 @@ bool has_cycle(const MemoryRecords& records) {
 }
 
 // The first invariant that is broken, or nothing.
-std::string find_fault(MemoryRecords& records) {
+std::string find_fault(MemoryTasks& tasks) {
   std::vector<std::int64_t> positions;
   int occupants = 0;
-  for (const auto& [id, task] : records.tasks()) {
+  for (const auto& [id, task] : tasks.tasks()) {
     const auto state = task.state;
     const bool at_work = state == Running || state == Review || state == Approved;
     const bool active = at_work || state == Queued || state == Blocked;
     if (active) positions.push_back(task.queue_position);
-    if (task.mode == WorkspaceMode::Shared && (at_work || task.duty == Duty::Start)) ++occupants;
+    if (task.mode == WorkspaceMode::Shared && (at_work || task.git_work == GitWork::Start)) ++occupants;
     if (active != (task.queue_position > 0)) return "only active tasks have a place";
     if ((state == Queued) != (task.queued_position > 0)) return "only queued tasks have a waiting position";
     if (task.awaiting_user && state != Running) return "only a running task awaits an answer";
@@ -51,48 +51,48 @@ std::string find_fault(MemoryRecords& records) {
       return "a way back is recorded";
     if (task.blocked_reason.empty() == (state == Blocked)) return "only blocked tasks have a reason";
     if (at_work && !task.has_workspace) return "a task at work has a workspace";
-    const auto duties = task.duties();
-    const auto landings =
-        std::count_if(duties.begin(), duties.end(), [](const auto& each) { return each.duty == Duty::Land; });
+    const auto all_git_work = task.all_git_work();
+    const auto landings = std::count_if(all_git_work.begin(), all_git_work.end(),
+                                        [](const auto& each) { return each.git_work == GitWork::Land; });
     if (landings != (state == Approved ? 1 : 0)) return "only approved tasks are due to land";
-    if (task.duty == Duty::None && !task.later_duties.empty())
-      return "a later duty waits behind a present one";
-    if (task.duty == Duty::Start && !records.load_unmet_dependencies(task).empty())
+    if (task.git_work == GitWork::None && !task.later_git_work.empty())
+      return "later Git work waits behind present work";
+    if (task.git_work == GitWork::Start && !tasks.load_unmet_dependencies(task).empty())
       return "nothing starts before its dependencies are done";
   }
   std::int64_t waiting = 0;
-  for (const auto& placement : records.load_placements()) {
+  for (const auto& placement : tasks.load_placements()) {
     if (placement.queued_position > 0 && placement.queued_position != ++waiting)
       return "waiting positions count up in queue order";
   }
   if (!is_dense(positions)) return "places have no gaps or repeats";
   if (occupants > 1) return "one task at most has the shared checkout";
-  return has_cycle(records) ? "dependencies form no cycle" : "";
+  return has_cycle(tasks) ? "dependencies form no cycle" : "";
 }
 
 class Walk {
  public:
   explicit Walk(unsigned seed) : random_(seed) {
-    for (unsigned number = 0; number < task_count; ++number) records.add(number % 2 == 0 ? "" : "thread");
+    for (unsigned number = 0; number < task_count; ++number) tasks.add(number % 2 == 0 ? "" : "thread");
   }
 
   // Says what happened.
   std::string step() {
     const auto id = any_task();
-    if (below(3) == 0) return do_git_step(records[id]);
+    if (below(3) == 0) return do_git_step(tasks[id]);
     const auto kind = event_specs().at(below(event_specs().size())).kind;
     // Most tasks would otherwise spend the walk canceled.
     if ((kind == Kind::Cancel || kind == Kind::Exclude) && below(5) != 0) return "idle";
     const auto payload = payload_for(kind);
-    const auto before = records.dump();
-    Ledger ledger(records);
-    refusal_of([&] { apply(ledger, {kind, id, payload}, {}); });
+    const auto before = tasks.dump();
+    TaskEdits edits(tasks);
+    apply(edits, {kind, id, payload}, {});
     // Dropping the ledger is how an event is rejected, however far it got.
-    REQUIRE(records.dump() == before);
-    return records.send(kind, id, payload);
+    REQUIRE(tasks.dump() == before);
+    return tasks.send(kind, id, payload);
   }
 
-  MemoryRecords records;
+  MemoryTasks tasks;
 
  private:
   // The standard distributions differ between libraries, and the generator does not.
@@ -123,31 +123,31 @@ class Walk {
 
   std::string do_git_step(const Task& task) {
     const auto id = task.id;
-    if (task.duty == Duty::Release) {
-      records.release(id);
+    if (task.git_work == GitWork::Release) {
+      tasks.release(id);
       return "released";
     }
-    if (task.duty == Duty::Sync || task.duty == Duty::Resolve) {
-      records.finish_duty(id);
+    if (task.git_work == GitWork::Sync || task.git_work == GitWork::Resolve) {
+      tasks.finish_git_work(id);
       return "synced";
     }
     if (task.state == Approved) return finish_approval(id);
-    const bool its_turn = !records.find_checkout_occupant() && records.load_unmet_dependencies(task).empty();
-    if (task.state != Queued || (task.duty != Duty::Start && !its_turn)) return "idle";
-    records.start(id);
+    const bool its_turn = !tasks.find_checkout_occupant() && tasks.load_unmet_dependencies(task).empty();
+    if (task.state != Queued || (task.git_work != GitWork::Start && !its_turn)) return "idle";
+    tasks.start(id);
     return "started";
   }
 
   std::string finish_approval(TaskId id) {
     switch (below(4)) {
       case 0:
-        records.give_back(id);
+        tasks.return_approval(id);
         return "returned";
       case 1:
-        records.conflict(id);
+        tasks.conflict(id);
         return "conflicted";
       default:
-        records.land(id, below(2) == 0 ? Kind::Approve : Kind::ApproveAndPause);
+        tasks.land(id, below(2) == 0 ? Kind::Approve : Kind::ApproveAndPause);
         return "landed";
     }
   }
@@ -162,11 +162,11 @@ TEST_CASE("Random events keep the invariants of the queue") {
   for (unsigned seed = 1; seed <= 40; ++seed) {
     Walk walk(seed);
     for (int step = 0; step < 600; ++step) {
-      const auto before = walk.records.dump();
+      const auto before = walk.tasks.dump();
       const auto outcome = walk.step();
       seen.insert(outcome);
-      if (const auto fault = find_fault(walk.records); !fault.empty()) {
-        CAPTURE(seed, step, outcome, before, walk.records.dump());
+      if (const auto fault = find_fault(walk.tasks); !fault.empty()) {
+        CAPTURE(seed, step, outcome, before, walk.tasks.dump());
         FAIL("Broken: " << fault);
       }
     }
@@ -184,7 +184,7 @@ TEST_CASE("The same events give the same answers and the same project") {
   Walk first(seed);
   Walk second(seed);
   for (int step = 0; step < 500; ++step) REQUIRE(first.step() == second.step());
-  CHECK(first.records.dump() == second.records.dump());
+  CHECK(first.tasks.dump() == second.tasks.dump());
 }
 
 }  // namespace control_room::test

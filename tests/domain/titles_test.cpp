@@ -38,8 +38,8 @@ TEST_CASE("A waiting position is spelled one circled digit at a time") {
 }
 
 TEST_CASE("A pasted title gives back its name") {
-  for (const auto state : all_states)
-    CHECK(without_title_prefix(title_of(task_in(state, 10))) == "Add audit log");
+  for (const auto& spec : state_specs())
+    CHECK(without_title_prefix(title_of(task_in(spec.state, 10))) == "Add audit log");
   for (const char* pasted :
        {"T0001 - Foo", "👉 T0001 - Foo", "\u26AA T0001 - Foo", "🔴 T12345 - Foo", "🔴 T0002 - 💪 T0001 - Foo"}) {
     CHECK(without_title_prefix(pasted) == "Foo");

@@ -1,7 +1,7 @@
 // Every kind of event in every state. The table is kept apart from the one that the rules use.
 #include <algorithm>
 
-#include "memory_records.hpp"
+#include "memory_tasks.hpp"
 #include "support/catch.hpp"
 
 namespace control_room::test {
@@ -11,7 +11,7 @@ using Kind = EventKind;
 using enum TaskState;
 
 // A state, with the history that the rules care about.
-enum Standing {
+enum Situation {
   planning,
   queued,
   running,
@@ -26,27 +26,27 @@ enum Standing {
   canceled,
 };
 
-TaskId add_task(MemoryRecords& records, Standing standing) {
-  const auto id = records.add();
-  if (standing == canceled) records.send(Kind::Cancel, id);
-  if (standing == planning || standing == canceled) return id;
-  records.send(standing == running_isolated ? Kind::RunIsolated : Kind::Enqueue, id);
-  if (standing != queued && standing != blocked_waiting) records.start(id);
-  if (standing == review || standing == blocked_in_review) records.send(Kind::Review, id);
-  if (standing >= blocked_waiting) records.send(Kind::Block, id, {{"reason", "No key"}});
-  if (standing == approved || standing == paused || standing == done) records.send(Kind::Approve, id);
-  if (standing == paused) records.land(id, Kind::ApproveAndPause);
-  if (standing == done) records.land(id);
+TaskId add_task(MemoryTasks& tasks, Situation situation) {
+  const auto id = tasks.add();
+  if (situation == canceled) tasks.send(Kind::Cancel, id);
+  if (situation == planning || situation == canceled) return id;
+  tasks.send(situation == running_isolated ? Kind::RunIsolated : Kind::Enqueue, id);
+  if (situation != queued && situation != blocked_waiting) tasks.start(id);
+  if (situation == review || situation == blocked_in_review) tasks.send(Kind::Review, id);
+  if (situation >= blocked_waiting) tasks.send(Kind::Block, id, {{"reason", "No key"}});
+  if (situation == approved || situation == paused || situation == done) tasks.send(Kind::Approve, id);
+  if (situation == paused) tasks.land(id, Kind::ApproveAndPause);
+  if (situation == done) tasks.land(id);
   return id;
 }
 
 struct Outcome {
-  std::vector<Standing> from;
+  std::vector<Situation> from;
   std::string action;
   std::optional<TaskState> to;  // nothing if the state stays
 };
 
-// A standing that a rule does not list refuses the event.
+// A situation that a rule does not list refuses the event.
 struct Rule {
   Kind kind;
   Fields payload;
@@ -56,8 +56,8 @@ struct Rule {
 // clang-format off
 std::vector<Rule> rules() {
   const Fields other{{"dependencyTaskId", "T0001"}};
-  const std::vector<Standing> open{planning, queued, running, running_isolated, review};
-  const std::vector<Standing> working{running, running_isolated, review};
+  const std::vector<Situation> open{planning, queued, running, running_isolated, review};
+  const std::vector<Situation> working{running, running_isolated, review};
   return {
     {Kind::Enqueue, {}, {{{planning, blocked_waiting}, "ENQUEUED", Queued}, {{queued}, "REENQUEUED"}}},
     {Kind::Plan, {}, {{{queued, blocked_waiting}, "RETURNED_TO_PLANNING", Planning}}},
@@ -95,9 +95,9 @@ std::vector<Rule> rules() {
 }
 // clang-format on
 
-Outcome expected_of(const Rule& rule, Standing standing) {
+Outcome expected_of(const Rule& rule, Situation situation) {
   for (const auto& outcome : rule.outcomes) {
-    if (std::find(outcome.from.begin(), outcome.from.end(), standing) != outcome.from.end()) return outcome;
+    if (std::find(outcome.from.begin(), outcome.from.end(), situation) != outcome.from.end()) return outcome;
   }
   return {{}, "WRONG_STATE"};
 }
@@ -108,72 +108,71 @@ TEST_CASE("Each event in each state has its one outcome") {
   REQUIRE(rules().size() == event_specs().size());
   for (const auto& rule : rules()) {
     for (int number = planning; number <= canceled; ++number) {
-      const auto standing = static_cast<Standing>(number);
-      MemoryRecords records;
-      records.add();
-      const auto id = add_task(records, standing);
-      const auto state = records[id].state;
-      const auto before = records.dump();
-      const auto expected = expected_of(rule, standing);
+      const auto situation = static_cast<Situation>(number);
+      MemoryTasks tasks;
+      tasks.add();
+      const auto id = add_task(tasks, situation);
+      const auto state = tasks[id].state;
+      const auto before = tasks.dump();
+      const auto expected = expected_of(rule, situation);
       INFO(spec_of(rule.kind).name << " sent to T0002 of\n" << before);
 
-      CHECK(records.send(rule.kind, id, rule.payload) == expected.action);
-      CHECK(name_of(records[id].state) == name_of(expected.to.value_or(state)));
-      if (expected.action.find("ALREADY") != std::string::npos) CHECK(records.dump() == before);
+      CHECK(tasks.send(rule.kind, id, rule.payload) == expected.action);
+      CHECK(name_of(tasks[id].state) == name_of(expected.to.value_or(state)));
+      if (expected.action.find("ALREADY") != std::string::npos) CHECK(tasks.dump() == before);
     }
   }
 }
 
 TEST_CASE("Every event refuses a task that does not exist") {
-  MemoryRecords records;
-  records.add();
-  for (const auto& rule : rules()) CHECK(records.send(rule.kind, {2}, rule.payload) == "UNKNOWN_TASK");
+  MemoryTasks tasks;
+  tasks.add();
+  for (const auto& rule : rules()) CHECK(tasks.send(rule.kind, {2}, rule.payload) == "UNKNOWN_TASK");
 }
 
 TEST_CASE("Run now needs the shared checkout and isolation does not") {
   const auto other = GENERATE(running, review, approved, running_isolated, blocked_running, paused, done);
   const bool busy = other == running || other == review || other == approved;
-  MemoryRecords records;
-  add_task(records, other);
-  INFO(records.dump());
-  CHECK(records.send(Kind::RunIsolated, records.add()) == "RUN_ISOLATED_REQUESTED");
-  CHECK(records.send(Kind::Run, records.add()) == (busy ? "CHECKOUT_BUSY" : "RUN_NOW_ENQUEUED"));
+  MemoryTasks tasks;
+  add_task(tasks, other);
+  INFO(tasks.dump());
+  CHECK(tasks.send(Kind::RunIsolated, tasks.add()) == "RUN_ISOLATED_REQUESTED");
+  CHECK(tasks.send(Kind::Run, tasks.add()) == (busy ? "CHECKOUT_BUSY" : "RUN_NOW_ENQUEUED"));
 }
 
 TEST_CASE("Resuming never makes a second occupant of the shared checkout") {
-  MemoryRecords records;
-  const auto blocked = add_task(records, GENERATE(blocked_running, blocked_in_review));
-  const auto next = records.add();
-  REQUIRE(records.send(Kind::Run, next) == "RUN_NOW_ENQUEUED");
-  records.send(Kind::Resume, blocked);
-  CHECK(records[next].occupies_checkout());
-  CHECK_FALSE(records[blocked].occupies_checkout());
+  MemoryTasks tasks;
+  const auto blocked = add_task(tasks, GENERATE(blocked_running, blocked_in_review));
+  const auto next = tasks.add();
+  REQUIRE(tasks.send(Kind::Run, next) == "RUN_NOW_ENQUEUED");
+  tasks.send(Kind::Resume, blocked);
+  CHECK(tasks[next].occupies_checkout());
+  CHECK_FALSE(tasks[blocked].occupies_checkout());
 }
 
 TEST_CASE("Only a done dependency lets a task run now") {
   const auto other = GENERATE(planning, queued, running_isolated, paused, blocked_waiting, done);
   const auto kind = GENERATE(Kind::Run, Kind::RunIsolated);
-  MemoryRecords records;
-  const auto first = add_task(records, other);
-  const auto id = records.add();
-  records.send(Kind::AddDependency, id, {{"dependencyTaskId", first.text()}});
-  INFO(records.dump());
-  CHECK((records.send(kind, id) == "DEPENDENCIES_PENDING") == (other != done));
+  MemoryTasks tasks;
+  const auto first = add_task(tasks, other);
+  const auto id = tasks.add();
+  tasks.send(Kind::AddDependency, id, {{"dependencyTaskId", first.text()}});
+  INFO(tasks.dump());
+  CHECK((tasks.send(kind, id) == "DEPENDENCIES_PENDING") == (other != done));
 }
 
 TEST_CASE("An obstacle in the repository rejects a run") {
-  MemoryRecords records;
+  MemoryTasks tasks;
   const auto kind = GENERATE(Kind::Run, Kind::RunIsolated);
-  CHECK(records.send(kind, records.add(), {}, {.start_obstacle = "a merge is in progress"}) ==
-        "CANNOT_START");
+  CHECK(tasks.send(kind, tasks.add(), {}, {.start_obstacle = "a merge is in progress"}) == "CANNOT_START");
 }
 
 TEST_CASE("A dependency may not be the task itself or canceled or close a cycle") {
-  MemoryRecords records;
-  for (int count = 0; count < 5; ++count) records.add();
-  records.send(Kind::Cancel, {5});
+  MemoryTasks tasks;
+  for (int count = 0; count < 5; ++count) tasks.add();
+  tasks.send(Kind::Cancel, {5});
   const auto depend = [&](int task, int on) {
-    return records.send(Kind::AddDependency, {task}, {{"dependencyTaskId", TaskId{on}.text()}});
+    return tasks.send(Kind::AddDependency, {task}, {{"dependencyTaskId", TaskId{on}.text()}});
   };
   CHECK(depend(1, 3) == "DEPENDENCY_ADDED");
   CHECK(depend(1, 2) == "DEPENDENCY_ADDED");
@@ -185,49 +184,49 @@ TEST_CASE("A dependency may not be the task itself or canceled or close a cycle"
   CHECK(depend(1, 1) == "INVALID_ARGUMENT");
   CHECK(depend(1, 5) == "DEPENDENCY_CANCELED");
   CHECK(depend(1, 6) == "UNKNOWN_TASK");
-  CHECK(to_texts(records[{1}].dependencies) == std::vector<std::string>{"T0002", "T0003"});
+  CHECK(to_texts(tasks[{1}].dependencies) == std::vector<std::string>{"T0002", "T0003"});
 }
 
 TEST_CASE("A failed approval returns the task to where it came from") {
   const auto from = GENERATE(running, review);
-  MemoryRecords records;
-  const auto id = add_task(records, from);
-  const auto before = records.dump();
-  records.send(Kind::Approve, id);
-  records.give_back(id);
-  CHECK(records.dump() == before);
+  MemoryTasks tasks;
+  const auto id = add_task(tasks, from);
+  const auto before = tasks.dump();
+  tasks.send(Kind::Approve, id);
+  tasks.return_approval(id);
+  CHECK(tasks.dump() == before);
 }
 
 TEST_CASE("A conflict blocks a task from running and resuming it asks for a sync") {
-  MemoryRecords records;
-  const auto id = add_task(records, review);
-  records.send(Kind::Approve, id);
-  records.conflict(id);
-  CHECK(records[id].state == Blocked);
-  CHECK(records[id].prior_state == Running);
-  records.send(Kind::Resume, id);
-  CHECK(records[id].state == Running);
-  CHECK(records[id].duty == Duty::Sync);
+  MemoryTasks tasks;
+  const auto id = add_task(tasks, review);
+  tasks.send(Kind::Approve, id);
+  tasks.conflict(id);
+  CHECK(tasks[id].state == Blocked);
+  CHECK(tasks[id].prior_state == Running);
+  tasks.send(Kind::Resume, id);
+  CHECK(tasks[id].state == Running);
+  CHECK(tasks[id].git_work == GitWork::Sync);
 }
 
 TEST_CASE("The wait for an answer ends with any change of state") {
-  MemoryRecords records;
-  const auto id = add_task(records, running);
-  records.send(Kind::Ask, id);
-  CHECK(records.send(Kind::Ask, id) == "USER_INPUT_ALREADY_REQUESTED");
-  REQUIRE(records[id].awaiting_user);
-  records.send(GENERATE(Kind::Answered, Kind::Review, Kind::Approve, Kind::Block, Kind::Cancel), id);
-  CHECK_FALSE(records[id].awaiting_user);
+  MemoryTasks tasks;
+  const auto id = add_task(tasks, running);
+  tasks.send(Kind::Ask, id);
+  CHECK(tasks.send(Kind::Ask, id) == "USER_INPUT_ALREADY_REQUESTED");
+  REQUIRE(tasks[id].awaiting_user);
+  tasks.send(GENERATE(Kind::Answered, Kind::Review, Kind::Approve, Kind::Block, Kind::Cancel), id);
+  CHECK_FALSE(tasks[id].awaiting_user);
 }
 
 TEST_CASE("A commit subject may not repeat the name or the title") {
-  MemoryRecords records;
-  const auto id = add_task(records, running);
+  MemoryTasks tasks;
+  const auto id = add_task(tasks, running);
   for (const char* subject : {"Audit log", "audit LOG", "T0001 - Audit log", "🔴 T0001 - Audit log"}) {
     for (const auto kind : {Kind::Review, Kind::Approve, Kind::ApproveAndPause})
-      CHECK(records.send(kind, id, {{"commitMessage", subject}}) == "INVALID_ARGUMENT");
+      CHECK(tasks.send(kind, id, {{"commitMessage", subject}}) == "INVALID_ARGUMENT");
   }
-  CHECK(records.send(Kind::Approve, id, {{"commitMessage", "Add an audit log"}}) == "APPROVED");
+  CHECK(tasks.send(Kind::Approve, id, {{"commitMessage", "Add an audit log"}}) == "APPROVED");
 }
 
 }  // namespace control_room::test

@@ -1,4 +1,4 @@
-// Facts, the capsule that is built from them, and handing a task to a new thread.
+// Facts, the context that is built from them, and handing a task to a new thread.
 #include "support/sandbox.hpp"
 
 namespace control_room::test {

@@ -1,6 +1,6 @@
 // Kills the product while a filter or a hook holds its Git child at a known place.
 #include "control_room/sys/clock.hpp"
-#include "crash_site.hpp"
+#include "crash_bench.hpp"
 #include "support/victim.hpp"
 
 namespace control_room::test {
@@ -44,8 +44,8 @@ TEST_CASE("Files that a killed checkout left half written are written again") {
   const auto blow = GENERATE(Blow::Group, Blow::Process);
   const std::string written = blow == Blow::Group ? "head -c 3 >" : ": >";
   CAPTURE(operation.name, blow, written);
-  const CrashSite site(operation);
-  const auto& box = site.box;
+  const CrashBench bench(operation);
+  const auto& box = bench.box;
   const Gate gate(box);
   // Git writes a file in one call, so the filter leaves the torn file that a kill inside that call would.
   box.write(box.root / "smudge", gate.script(written + " \"$1\"") + "cat\n");
@@ -55,8 +55,8 @@ TEST_CASE("Files that a killed checkout left half written are written again") {
   const Victim victim(box, operation.command);
   gate.await();
   REQUIRE(victim.kill(blow));
-  site.settle();
-  site.check_outcome();
+  bench.settle();
+  bench.check_outcome();
 }
 
 TEST_CASE("An approval that was killed inside a hook lands once") {
@@ -64,25 +64,25 @@ TEST_CASE("An approval that was killed inside a hook lands once") {
   const auto blow = GENERATE(Blow::Group, Blow::Process);
   const std::string place = GENERATE("pre-commit", "prepared", "committed", "post-commit");
   CAPTURE(operation.name, blow, place);
-  const CrashSite site(operation);
-  const Gate gate(site.box);
-  place.ends_with("-commit") ? site.box.write_hook(place, gate.script())
-                             : hold_in_ref_update(site.box, gate, place);
+  const CrashBench bench(operation);
+  const Gate gate(bench.box);
+  place.ends_with("-commit") ? bench.box.write_hook(place, gate.script())
+                             : hold_in_ref_update(bench.box, gate, place);
 
-  const Victim victim(site.box, operation.command);
+  const Victim victim(bench.box, operation.command);
   gate.await();
   REQUIRE(victim.kill(blow));
-  if (place == "prepared") REQUIRE(fs::exists(site.box.repo / ".git/refs/heads/control-room/T0001.lock"));
-  site.settle();
-  site.check_outcome();
+  if (place == "prepared") REQUIRE(fs::exists(bench.box.repo / ".git/refs/heads/control-room/T0001.lock"));
+  bench.settle();
+  bench.check_outcome();
 }
 
 TEST_CASE("Recovery never deletes a lock that another program took") {
   const auto& operation = operation_named("approval: isolated");
   const std::string lock = GENERATE(".git/index.lock", ".git/refs/heads/main.lock");
   CAPTURE(lock);
-  const CrashSite site(operation);
-  const auto& box = site.box;
+  const CrashBench bench(operation);
+  const auto& box = bench.box;
   const Gate gate(box);
   hold_in_ref_update(box, gate, "prepared");
   const Victim victim(box, operation.command);
@@ -93,16 +93,16 @@ TEST_CASE("Recovery never deletes a lock that another program took") {
   const auto settled = box.ok({"settle"});
   CHECK(has(to_text(settled.at("completions")), lock));
   CHECK(box.state("T0001") == "RUNNING");
-  site.check_landed({});
+  bench.check_landed({});
   REQUIRE(fs::remove(box.repo / lock));
   box.ok(operation.command);
-  site.check_outcome();
+  bench.check_outcome();
 }
 
 TEST_CASE("Recovery never deletes a lock on the worker branch that was there before the crash") {
   const auto& operation = operation_named("approval: shared");
-  const CrashSite site(operation);
-  const auto& box = site.box;
+  const CrashBench bench(operation);
+  const auto& box = bench.box;
   const Gate gate(box);
   const std::string lock = ".git/refs/heads/control-room/T0001.lock";
   box.write(lock, "");
@@ -114,31 +114,31 @@ TEST_CASE("Recovery never deletes a lock on the worker branch that was there bef
   CHECK(has(to_text(box.ok({"settle"}).at("completions")), lock));
   REQUIRE(fs::remove(box.repo / lock));
   box.ok(operation.command);
-  site.check_outcome();
+  bench.check_outcome();
 }
 
 TEST_CASE("A lock that another program took in place of our own is kept until it lets go") {
   const auto& operation = operation_named("approval: isolated");
-  const CrashSite site(operation);
-  const auto& box = site.box;
+  const CrashBench bench(operation);
+  const auto& box = bench.box;
   // The first step that leaves the primary checkout's files changed and the base unmoved.
   for (int step = 1; box.read("dir/new.txt") != "new\n"; ++step) {
-    site.rewind();
-    REQUIRE(site.kill_at(step, operation.command));
+    bench.rewind();
+    REQUIRE(bench.kill_at(step, operation.command));
   }
   REQUIRE(fs::remove(box.repo / ".git/index.lock"));
   box.write(".git/index.lock", "");
 
   CHECK(has(to_text(box.ok({"settle"})), "index.lock"));
   REQUIRE(fs::remove(box.repo / ".git/index.lock"));
-  site.settle();
-  site.check_outcome();
+  bench.settle();
+  bench.check_outcome();
 }
 
 TEST_CASE("recover-commit refuses while the approval is alive and finishes it once it is dead") {
   const auto& operation = operation_named("approval: shared");
-  const CrashSite site(operation);
-  const auto& box = site.box;
+  const CrashBench bench(operation);
+  const auto& box = bench.box;
   const Gate gate(box);
   box.write_hook("pre-commit", gate.script());
   const Victim victim(box, operation.command);
@@ -146,7 +146,7 @@ TEST_CASE("recover-commit refuses while the approval is alive and finishes it on
 
   const Words recover{"recover-commit", "--task", "T0001"};
   CHECK(code_of(box.refused(recover)) == "BUSY");
-  site.check_landed({});
+  bench.check_landed({});
 
   SECTION("it is left to finish") {
     gate.open();
@@ -156,10 +156,10 @@ TEST_CASE("recover-commit refuses while the approval is alive and finishes it on
   SECTION("it is killed") {
     REQUIRE(victim.kill(Blow::Process));
     CHECK(box.ok(recover).at("committed") == true);
-    site.check_landed(operation.outcome.landed);
-    site.settle();
+    bench.check_landed(operation.outcome.landed);
+    bench.settle();
   }
-  site.check_outcome();
+  bench.check_outcome();
 }
 
 }  // namespace control_room::test

@@ -279,7 +279,7 @@ std::vector<Operation> syncs() {
 std::vector<Operation> conversions() {
   auto outcome = landed({{"a.txt", edited}});
   outcome.also = [](const Sandbox& box) {
-    store::Database backup(box.database().string() + ".node-backup", store::Access::Read);
+    store::Database backup(box.database().string() + ".node-backup", Access::Read);
     CHECK(backup.integer("SELECT count(*) FROM tasks") == 2);
   };
   return {{.name = "conversion: with an approval due",

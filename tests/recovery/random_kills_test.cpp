@@ -3,15 +3,15 @@
 #include <random>
 #include <thread>
 
-#include "crash_site.hpp"
+#include "crash_bench.hpp"
 #include "support/victim.hpp"
 
 namespace control_room::test {
 namespace {
 
-std::chrono::steady_clock::duration time_settlement(const CrashSite& site) {
+std::chrono::steady_clock::duration time_settlement(const CrashBench& bench) {
   const auto began = std::chrono::steady_clock::now();
-  Victim(site.box, {"settle"}).wait();
+  Victim(bench.box, {"settle"}).wait();
   return std::chrono::steady_clock::now() - began;
 }
 
@@ -23,21 +23,21 @@ TEST_CASE("A settlement finishes an operation that was killed at a random moment
   std::mt19937 random(Catch::getSeed());
   int killed = 0;
   for (const auto& operation : all_operations()) {
-    const CrashSite site(operation);
-    site.record_request();
-    site.mark();
-    const auto duration = time_settlement(site);
+    const CrashBench bench(operation);
+    bench.record_request();
+    bench.mark();
+    const auto duration = time_settlement(bench);
     for (int round = 0; round < rounds; ++round) {
       const auto blow = round % 2 == 0 ? Blow::Group : Blow::Process;
       const auto slice = static_cast<int>(random() % slices);
       INFO(operation.name << (blow == Blow::Group ? ", with its children," : ", alone,") << " after " << slice
                           << "/" << slices << " of its time");
-      site.rewind();
-      const Victim victim(site.box, {"settle"});
+      bench.rewind();
+      const Victim victim(bench.box, {"settle"});
       std::this_thread::sleep_for(duration * slice / slices);
       if (victim.kill(blow)) ++killed;
-      site.settle();
-      site.check_outcome();
+      bench.settle();
+      bench.check_outcome();
     }
   }
   CHECK(killed > 0);

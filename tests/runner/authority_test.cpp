@@ -1,12 +1,12 @@
 // Only the user approves, configures and starts agents.
 #include "control_room/sys/text.hpp"
-#include "workshop.hpp"
+#include "support/workshop.hpp"
 
 namespace control_room::test {
 namespace {
 
 // T1 is in review, T2 is planned, and S1 is a schedule.
-void furnish(const Workshop& shop) {
+void prepare(const Workshop& shop) {
   shop.enqueue("reviewed", "echo new >new.txt");
   shop.plan("planned", "true");
   shop.set("check.kept", "true");
@@ -30,7 +30,7 @@ Words only_for_the_user() {
           "schedule run S1",
           "schedule add More --every hourly --agent planned --goal More",
           "work --until-idle",
-          "attend T2"};
+          "run-agent T2"};
 }
 
 // A script that runs each command, and notes those that were not refused as not permitted.
@@ -55,7 +55,7 @@ void check_that_nothing_came_of_it(const Workshop& shop) {
 
 TEST_CASE("An agent cannot approve or configure or start agents") {
   const Workshop shop;
-  furnish(shop);
+  prepare(shop);
   shop.enqueue("eager", attempts(shop, only_for_the_user()));
   shop.work();
   check_that_nothing_came_of_it(shop);
@@ -64,7 +64,7 @@ TEST_CASE("An agent cannot approve or configure or start agents") {
 TEST_CASE("A check or a set-up command cannot approve or configure or start agents") {
   const std::string setting = GENERATE("check.eager", "setup");
   const Workshop shop;
-  furnish(shop);
+  prepare(shop);
   shop.set_script(setting, attempts(shop, only_for_the_user()));
   shop.enqueue("innocent", "true");
   shop.work();
@@ -73,7 +73,7 @@ TEST_CASE("A check or a set-up command cannot approve or configure or start agen
 
 TEST_CASE("A Codex thread cannot approve an agent task or name or start an agent") {
   const Workshop shop;
-  furnish(shop);
+  prepare(shop);
   auto commands = only_for_the_user();
   std::erase(commands, "config unset check.kept");  // Codex itself asks the user before it runs `config`
   sys::run(shop.command({"sh", "-c", shop.script(attempts(shop, commands))}, {.thread = "chat"}));
@@ -82,7 +82,7 @@ TEST_CASE("A Codex thread cannot approve an agent task or name or start an agent
 
 TEST_CASE("A Git hook of one landing cannot approve another task") {
   const Workshop shop;
-  furnish(shop);
+  prepare(shop);
   const auto id = shop.enqueue("other", "touch other");
   shop.work();
   shop.write_hook("pre-commit", shop.script(attempts(shop, {"approve T1"})));
@@ -92,7 +92,7 @@ TEST_CASE("A Git hook of one landing cannot approve another task") {
 
 TEST_CASE("An agent cannot move its own goalposts or touch another task") {
   const Workshop shop;
-  furnish(shop);
+  prepare(shop);
   shop.ok({"remember", "--kind", "requirement", "No new dependencies"});
   const auto id =
       shop.enqueue("eager",

@@ -1,5 +1,5 @@
 // Requests for changes, questions and their answers.
-#include "workshop.hpp"
+#include "support/workshop.hpp"
 
 namespace control_room::test {
 

@@ -1,5 +1,5 @@
 // What the user does to a task while its agent or its checks are running.
-#include "workshop.hpp"
+#include "support/workshop.hpp"
 
 namespace control_room::test {
 namespace {
@@ -133,14 +133,14 @@ TEST_CASE("A turn does not begin in a worktree that is being checked") {
   shop.await_note("check");
   shop.ok({"rework", id, "--summary", "More"});
   // The second task shows that the runner has had its chance with the first.
-  const auto witness = shop.enqueue("witness", "hold witness");
+  const auto bystander = shop.enqueue("bystander", "hold bystander");
   Background runner(shop, {"work", "--until-idle", "--jobs", "2"});
-  shop.await_note("witness");
+  shop.await_note("bystander");
   shop.release("check");
   check.await_exit();
-  shop.release("witness");
+  shop.release("bystander");
   shop.await_state(id, "REVIEW");
-  shop.await_state(witness, "REVIEW");
+  shop.await_state(bystander, "REVIEW");
   CHECK(shop.ok({"diff", id}).at("files") == Json::array({"turn-1", "turn-2"}));
 }
 

@@ -1,17 +1,17 @@
-// SIGKILL of `work`, or of the `attend` that it starts for each task.
-#include "workshop.hpp"
+// SIGKILL of `work`, or of the `run-agent` that it starts for each task.
+#include "support/workshop.hpp"
 
 namespace control_room::test {
 namespace {
 
-// Agents and checks are children of `attend`.
-constexpr const char* stall = "note attend $PPID; linger grandchild; hold stalled";
+// Agents and checks are children of `run-agent`.
+constexpr const char* stall = "note run-agent $PPID; linger grandchild; hold stalled";
 
 void run_and_kill(const Workshop& shop, const std::string& victim) {
   Background runner(shop, {"work", "--until-idle"});
   shop.await_note("stalled");
   if (victim == "work") return;
-  shop.kill("attend");
+  shop.kill("run-agent");
   CHECK(runner.await_exit() == 1);
   CHECK(has(runner.output, "T0001 was cut short"));
 }
@@ -19,12 +19,12 @@ void run_and_kill(const Workshop& shop, const std::string& victim) {
 }  // namespace
 
 TEST_CASE("A kill during a turn leaves no agent and the next runner goes on from its files") {
-  const std::string victim = GENERATE("work", "attend");
+  const std::string victim = GENERATE("work", "run-agent");
   const Workshop shop;
   const auto id = shop.enqueue(
       "writer", std::string("echo $TURN >>turns; [ $TURN != 1 ] || { trap '' TERM; ") + stall + "; }");
   run_and_kill(shop, victim);
-  for (const char* process : {"attend", "stalled", "grandchild"}) shop.await_death(process);
+  for (const char* process : {"run-agent", "stalled", "grandchild"}) shop.await_death(process);
   CHECK(shop.state(id) == "RUNNING");
 
   shop.work();
@@ -46,13 +46,13 @@ TEST_CASE("A runner that follows a kill at once starts no agent while the old on
 }
 
 TEST_CASE("A kill during the checks costs no turn and loses no report") {
-  const std::string victim = GENERATE("work", "attend");
+  const std::string victim = GENERATE("work", "run-agent");
   const Workshop shop;
   shop.set_script("check.test",
                   std::string(R"(note checks run; [ -e "$NOTES/stalled" ] || { )") + stall + "; }");
   const auto id = shop.enqueue("writer", "echo new >new.txt; echo Done.; echo Subject: Add a file");
   run_and_kill(shop, victim);
-  for (const char* process : {"attend", "stalled", "grandchild"}) shop.await_death(process);
+  for (const char* process : {"run-agent", "stalled", "grandchild"}) shop.await_death(process);
 
   shop.work();
   CHECK(shop.turns(id) == 1);

@@ -1,4 +1,4 @@
-#include "workshop.hpp"
+#include "support/workshop.hpp"
 
 namespace control_room::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "workshop.hpp"
+#include "support/workshop.hpp"
 
 namespace control_room::test {
 
@@ -109,7 +109,7 @@ TEST_CASE("A second runner passes over a live task and takes the next") {
   Background first(shop, {"work", "--until-idle"});
   shop.await_note("live");
   shop.work();
-  CHECK(shop.run({"attend", live}).status == 0);
+  CHECK(shop.run({"run-agent", live}).status == 0);
   CHECK(shop.state(next) == "REVIEW");
   CHECK(shop.is_alive("live"));
 

@@ -1,6 +1,6 @@
 // What an agent is told, and what is made of its answer.
 #include "control_room/sys/text.hpp"
-#include "workshop.hpp"
+#include "support/workshop.hpp"
 
 namespace control_room::test {
 namespace {
@@ -20,15 +20,15 @@ Json review_of(const std::string& printed) {
 
 }  // namespace
 
-TEST_CASE("An agent gets the context capsule on its input") {
+TEST_CASE("An agent gets the context on its input") {
   const Workshop shop;
   shop.ok({"remember", "--kind", "requirement", "No new dependencies"});
-  const auto id = shop.enqueue("parser", R"(cr context >"$NOTES/capsule")",
+  const auto id = shop.enqueue("parser", R"(cr context >"$NOTES/context")",
                                {"--done-when", "It reads $(this) and `that`", "--allow", "src/**"});
   shop.work();
   const auto prompt = shop.prompt(id, 1);
   INFO(prompt);
-  CHECK(has(prompt, shop.note("capsule")));
+  CHECK(has(prompt, shop.note("context")));
   for (const char* part : {"Reach parser", "No new dependencies", "$(this) and `that`", "src/**", "Subject:"})
     CHECK(has(prompt, part));
 }

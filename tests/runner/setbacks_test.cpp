@@ -1,5 +1,5 @@
 // Failing checks, failing agents and a base that moves.
-#include "workshop.hpp"
+#include "support/workshop.hpp"
 
 namespace control_room::test {
 

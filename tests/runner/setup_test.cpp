@@ -1,5 +1,5 @@
 // Set-up may take minutes, and must hold up nothing but its own task.
-#include "workshop.hpp"
+#include "support/workshop.hpp"
 
 namespace control_room::test {
 namespace {

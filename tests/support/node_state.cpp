@@ -1,6 +1,6 @@
 #include "support/node_state.hpp"
 
-#include <fmt/format.h>
+#include "control_room/sys/format.hpp"
 
 namespace control_room::test {
 namespace {
@@ -47,16 +47,15 @@ bool is_in_queue(const std::string& state) { return has("QUEUED RUNNING REVIEW A
 
 }  // namespace
 
-NodeState::NodeState(const Sandbox& box, int version)
-    : database(create_file(box), store::Access::Write), box_(box) {
-  database.run_script(fmt::format("{}{}PRAGMA user_version = {}; COMMIT", schema,
+NodeState::NodeState(const Sandbox& box, int version) : database(create_file(box), Access::Write), box_(box) {
+  database.run_script(sys::format("{}{}PRAGMA user_version = {}; COMMIT", schema,
                                   version > 14 ? later_additions : "", version));
   database.execute("INSERT INTO projects VALUES(?, 'console', 'main', 1, NULL)", box.repo.string());
   box.commit(".gitignore", ".control-room/\n");
 }
 
 std::string NodeState::add(const NodeTask& task) {
-  auto id = fmt::format("T{:04}", ++tasks_);
+  auto id = sys::format("T{:04}", ++tasks_);
   const auto last = database.integer("SELECT max(queue_position) FROM tasks");
   const auto position = task.queue_position > 0 ? task.queue_position : last + 1;
   database.execute(
@@ -83,7 +82,7 @@ std::string NodeState::add_started(const NodeTask& task) {
 void NodeState::record(const std::string& id, const std::string& kind, const Json& payload,
                        const Json& result) {
   const bool pending = result.is_null();
-  database.execute("INSERT INTO events VALUES(NULL, ?, ?, ?, ?, ?, ?, ?)", fmt::format("node-{}", ++events_),
+  database.execute("INSERT INTO events VALUES(NULL, ?, ?, ?, ?, ?, ?, ?)", sys::format("node-{}", ++events_),
                    id, kind, to_text(payload), moment, pending ? "" : moment, pending ? "" : to_text(result));
 }
 

@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "control_room/sys/json.hpp"
+#include "control_room/sys/descriptor.hpp"
+#include "control_room/sys/format.hpp"
+#include "control_room/sys/json_fields.hpp"
 #include "control_room/sys/process.hpp"
 #include "control_room/sys/temporary_folder.hpp"
 #include "support/catch.hpp"

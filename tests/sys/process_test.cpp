@@ -7,16 +7,18 @@
 namespace control_room::test {
 namespace {
 
-sys::Command script(const std::string& text) { return {{"sh", "-c", text}, fs::temp_directory_path()}; }
+sys::Command script_in_temp(const std::string& text) {
+  return {{"sh", "-c", text}, fs::temp_directory_path()};
+}
 
 }  // namespace
 
 TEST_CASE("A child gives back its status and both of its streams") {
-  const auto finished = sys::run(script("echo out; echo err >&2; exit 3"));
+  const auto finished = sys::run(script_in_temp("echo out; echo err >&2; exit 3"));
   CHECK(finished.status == 3);
   CHECK(finished.out == "out\n");
   CHECK(finished.err == "err\n");
-  CHECK(sys::run(script("kill -9 $$")).status == 137);
+  CHECK(sys::run(script_in_temp("kill -9 $$")).status == 137);
 }
 
 TEST_CASE("Arguments reach a child with no shell in between") {
@@ -25,7 +27,7 @@ TEST_CASE("Arguments reach a child with no shell in between") {
 
 TEST_CASE("A child runs in the given folder and environment") {
   const sys::TemporaryFolder folder(fs::temp_directory_path());
-  auto command = script(R"(echo "$ADDED ${HOME-unset}"; pwd -P)");
+  auto command = script_in_temp(R"(echo "$ADDED ${HOME-unset}"; pwd -P)");
   command.folder = folder.path();
   command.environment = {{"ADDED", "yes"}, {"HOME", std::nullopt}};
   CHECK(sys::run(command).out == "yes unset\n" + fs::canonical(folder.path()).string() + "\n");
@@ -38,7 +40,7 @@ TEST_CASE("Input larger than a pipe neither blocks nor kills the parent") {
 }
 
 TEST_CASE("Only the end of a flood of errors is kept") {
-  const auto finished = sys::run(script("head -c 3000000 /dev/zero >&2; echo last >&2"));
+  const auto finished = sys::run(script_in_temp("head -c 3000000 /dev/zero >&2; echo last >&2"));
   CHECK(finished.err.size() < 1'000'000);
   CHECK(finished.err.ends_with("last\n"));
 }

@@ -1,7 +1,7 @@
 #include "control_room/sys/text.hpp"
 
 #include "control_room/sys/identifiers.hpp"
-#include "control_room/sys/json.hpp"
+#include "control_room/sys/json_fields.hpp"
 #include "support/catch.hpp"
 
 namespace control_room::test {

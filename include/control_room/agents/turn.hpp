@@ -2,7 +2,7 @@
 // and what it started have been ended.
 #pragma once
 
-#include "control_room/engine/permissions.hpp"
+#include "control_room/records/run_records.hpp"
 #include "control_room/sys/process.hpp"
 
 namespace control_room::agents {
@@ -30,12 +30,14 @@ class Supervisor {
   // Called before the first turn of a thread.
   virtual void bind(const std::string& /*thread*/) {}
   // One request is open at a time. `decision` is asked until it has one, unless the agent withdraws.
-  virtual void ask(const engine::PermissionRequest& /*request*/) {}
+  virtual void ask(const PermissionRequest& /*request*/) {}
   virtual std::optional<bool> decision() { return false; }
   virtual void close_request() {}
 };
 
-// Both throw if the agent fails.
+// Runs the agent that has that name in the project's settings. All three throw if the agent fails.
+std::optional<std::string> run_turn(const Settings& settings, const std::string& agent,
+                                    const Assignment& assignment, Supervisor& supervisor);
 std::optional<std::string> run_codex(const Assignment& assignment, Supervisor& supervisor);
 // The prompt is on its stdin, and its report is the end of its stdout.
 std::optional<std::string> run_command(const std::string& command, const Assignment& assignment,

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "control_room/domain/input.hpp"
+
 namespace control_room {
 
 struct Cadence {

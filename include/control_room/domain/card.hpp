@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "control_room/domain/notes.hpp"
+#include "control_room/domain/fields.hpp"
 
 namespace control_room {
 
@@ -15,17 +15,36 @@ namespace control_room {
 bool matches_glob(std::string_view glob, std::string_view path);
 std::string require_glob(std::string_view label, std::string_view glob);
 
-// Its lists, each with what people read it as, the most binding first.
-inline constexpr std::array<std::pair<const char*, const char*>, 4> card_lists{{{"forbid", "Never change"},
-                                                                                {"allow", "Change only"},
-                                                                                {"doneWhen", "Done when"},
-                                                                                {"read", "Read first"}}};
-// A card's lists are stored one item to a line.
-std::vector<std::string> card_list(const Fields& card, std::string_view key);
+struct Card {
+  std::string goal;
+  std::vector<std::string> read;
+  std::vector<std::string> allow;
+  std::vector<std::string> forbid;
+  std::vector<std::string> done_when;
+
+  bool operator==(const Card&) const = default;
+  [[nodiscard]] bool empty() const { return *this == Card(); }
+};
+
+struct CardList {
+  const char* key;
+  const char* label;
+  std::vector<std::string> Card::*items;
+};
+
+// The most binding first.
+inline constexpr std::array<CardList, 4> card_lists{{{"forbid", "Never change", &Card::forbid},
+                                                     {"allow", "Change only", &Card::allow},
+                                                     {"doneWhen", "Done when", &Card::done_when},
+                                                     {"read", "Read first", &Card::read}}};
+
+// `card`, with the parts that `changes` names replaced. An empty text clears a part.
+Card change_card(Card card, const Fields& changes);
+Fields to_fields(const Card& card);
 
 enum class Scope { Inside, Outside, Forbidden };
-Scope scope_of(const Fields& card, std::string_view path);
-// Whether setting `changes` could let the task change a file that it could not before.
-bool widens_scope(const Fields& card, const Fields& changes);
+Scope scope_of(const Card& card, std::string_view path);
+// Whether `after` could let the task change a file that `before` did not.
+bool widens_scope(const Card& before, const Card& after);
 
 }  // namespace control_room

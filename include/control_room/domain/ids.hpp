@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "control_room/domain/input.hpp"
+
 namespace control_room {
 
 struct TaskId {

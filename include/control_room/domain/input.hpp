@@ -21,4 +21,7 @@ std::string require_line(std::string_view label, std::string_view value, std::si
 std::string require_text(std::string_view label, std::string_view value, std::size_t limit);
 std::string require_name(std::string_view value);
 
+// One of `choices`, which are separated by |. It may be given in any letter case.
+std::string require_choice(std::string_view label, std::string_view choices, std::string_view value);
+
 }  // namespace control_room

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "control_room/domain/input.hpp"
+
 namespace control_room {
 
 inline constexpr std::string_view ignore_pattern = ".control-room/";

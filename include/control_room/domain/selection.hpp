@@ -3,20 +3,26 @@
 
 #include <map>
 #include <string>
-
-#include "control_room/domain/notes.hpp"
+#include <vector>
 
 namespace control_room {
 
 enum class Choice { None, Include, Exclude };
+
+// What one review or approval names.
+struct NamedFiles {
+  std::vector<std::string> included;
+  std::vector<std::string> excluded;
+  bool includes_preexisting = false;
+};
 
 struct Selection {
   // From the top of the workspace, which is ".". A folder stands for all that is in it.
   std::map<std::string, Choice> paths;
   bool includes_preexisting = false;
 
-  // Adds what a review or an approval names. A folder overrides what was said of its contents before.
-  void add(const Fields& payload);
+  // A folder overrides what was said of its contents before.
+  void add(const NamedFiles& named);
   // The name that is nearest to the file decides.
   [[nodiscard]] Choice choice_for(const std::string& path) const;
 

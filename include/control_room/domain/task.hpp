@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,30 +7,21 @@
 #include <vector>
 
 #include "control_room/domain/ids.hpp"
+#include "control_room/domain/states.hpp"
+#include "control_room/sys/error.hpp"
 
 namespace control_room {
-
-enum class TaskState { Planning, Queued, Running, Review, Approved, Paused, Done, Blocked, Canceled };
-
-inline constexpr std::array all_states{TaskState::Planning, TaskState::Queued,   TaskState::Running,
-                                       TaskState::Review,   TaskState::Approved, TaskState::Paused,
-                                       TaskState::Done,     TaskState::Blocked,  TaskState::Canceled};
-
-std::string_view name_of(TaskState state);
-std::optional<TaskState> parse_state(std::string_view name);
-// Active tasks are the ones in the queue.
-bool is_active(TaskState state);
 
 enum class WorkspaceMode { Shared, Isolated };
 
 // Git work that an event has asked for and that no settlement has finished. The numbers are stored.
-enum class Duty { None = 0, Land = 1, Release = 2, Sync = 3, Resolve = 4, Start = 5, SetUp = 6 };
+enum class GitWork { None = 0, Land = 1, Release = 2, Sync = 3, Resolve = 4, Start = 5, SetUp = 6 };
 
-struct RequestedDuty {
-  Duty duty = Duty::None;
+struct RequestedGitWork {
+  GitWork git_work = GitWork::None;
   std::int64_t event = 0;
 
-  bool operator==(const RequestedDuty&) const = default;
+  bool operator==(const RequestedGitWork&) const = default;
 };
 
 struct Task {
@@ -62,27 +52,46 @@ struct Task {
   std::int64_t latest_revision = 0;
   std::int64_t reviewed_revision = 0;
 
-  Duty duty = Duty::None;
-  std::int64_t duty_event = 0;              // the sequence number of the request behind the duty
-  std::vector<RequestedDuty> later_duties;  // they wait behind that one, in order
-  bool interrupted = false;                 // a Git step has recorded its intent but not its result
-  std::int64_t pending_brief = 0;           // the activation whose brief may not have arrived
-  std::int64_t sent_brief = 0;              // the last one that was given to a sender
+  GitWork git_work = GitWork::None;
+  std::int64_t git_work_event = 0;               // the sequence number of the request that asked for it
+  std::vector<RequestedGitWork> later_git_work;  // they wait behind that one, in order
+  bool interrupted = false;                      // a Git step has recorded its intent but not its result
+  std::int64_t pending_brief = 0;                // the activation whose brief may not have arrived
+  std::int64_t sent_brief = 0;                   // the last one that was given to a sender
 
   // Whether a person talks to it in a Codex thread, which therefore gets its briefs.
   [[nodiscard]] bool has_chat() const { return !thread_id.empty() && agent.empty(); }
-  // Running, in review or approved: no one else may have its workspace.
-  [[nodiscard]] bool is_at_work() const;
+  // No one else may have its workspace.
+  [[nodiscard]] bool is_at_work() const { return spec_of(state).is_at_work; }
+
+  // Its files may be edited, synced and checked.
+  [[nodiscard]] bool is_editable() const { return state == TaskState::Running || state == TaskState::Review; }
+
+  [[nodiscard]] bool has_landed() const { return state == TaskState::Done || state == TaskState::Paused; }
+  [[nodiscard]] bool is_finished() const { return state == TaskState::Done || state == TaskState::Canceled; }
+
+  // The revision that reports are about: the one under review, or else the latest.
+  [[nodiscard]] std::int64_t shown_revision() const {
+    return state == TaskState::Review ? reviewed_revision : latest_revision;
+  }
   // Using the shared checkout, or about to.
   [[nodiscard]] bool occupies_checkout() const;
 
   // The present one, then the later ones.
-  [[nodiscard]] std::vector<RequestedDuty> duties() const;
+  [[nodiscard]] std::vector<RequestedGitWork> all_git_work() const;
   // The sequence number of the approval that waits to land, or 0.
   [[nodiscard]] std::int64_t approval_event() const;
-  void add_duty(Duty added, std::int64_t event);
-  void finish_duty();
-  void drop_duties(Duty dropped);
+  void add_git_work(GitWork added, std::int64_t event);
+  void finish_git_work();
+  void drop_git_work(GitWork dropped);
 };
+
+// What to do next with a task, as advice to a user.
+std::string next_step(const Task& task);
+
+// "T0003 is DONE", followed by `consequence`, and with the next step as its hint.
+Error wrong_state(const Task& task, std::string_view consequence);
+
+std::string cannot_start(TaskId task, const std::string& obstacle);
 
 }  // namespace control_room

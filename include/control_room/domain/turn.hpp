@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "control_room/domain/events.hpp"
+#include "control_room/domain/event.hpp"
+#include "control_room/domain/task.hpp"
 
 namespace control_room {
 
@@ -24,9 +25,8 @@ struct Turn {
   bool operator==(const Turn&) const = default;
 };
 
-// Whether only the user may ask for this.
-bool needs_user(EventKind kind);
-// Refuses such a request unless `turn`, of the thread `caller`, shows that the user made it.
-void require_user(const Turn& turn, const std::string& caller, EventKind kind, const Task& task);
+// For an event that only the user may ask for. Refuses it unless `turn`, of the thread `caller`, shows that
+// the user did.
+Refusal admit_as_users(const Turn& turn, const std::string& caller, EventKind kind, const Task& task);
 
 }  // namespace control_room

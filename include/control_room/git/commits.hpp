@@ -3,7 +3,7 @@
 
 #include <future>
 
-#include "control_room/git/repository.hpp"
+#include "control_room/domain/settings.hpp"
 #include "control_room/git/trees.hpp"
 
 namespace control_room::git {

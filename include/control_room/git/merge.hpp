@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "control_room/git/trees.hpp"
+#include "control_room/git/repository.hpp"
 
 namespace control_room::git {
 

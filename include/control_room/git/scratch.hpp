@@ -1,6 +1,7 @@
 // Names for temporary files. Whatever has been made under them is deleted with their owner.
 #pragma once
 
+#include <chrono>
 #include <optional>
 
 #include "control_room/sys/temporary_folder.hpp"

@@ -8,16 +8,14 @@
 #include <string>
 #include <string_view>
 
+#include "control_room/domain/project_record.hpp"
 #include "control_room/sys/error.hpp"
-#include "control_room/sys/files.hpp"
 #include "control_room/sys/json.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace control_room::store {
-
-enum class Access { Read, Write };
 
 Error damaged(const fs::path& file, const std::string& cause);
 
@@ -32,14 +30,16 @@ class Query {
   [[nodiscard]] std::string text(int column) const;
   [[nodiscard]] Json json(int column) const;
 
+  // Parameters are numbered from 1.
+  void bind(int index, std::int64_t value);
+  void bind(int index, std::string_view value);
+
  private:
   friend class Database;
   struct Reset {
     void operator()(sqlite3_stmt* statement) const;
   };
   Query(const Database& database, sqlite3_stmt* statement) : database_(&database), statement_(statement) {}
-  void bind(int index, std::int64_t value);
-  void bind(int index, std::string_view value);
 
   const Database* database_;
   std::unique_ptr<sqlite3_stmt, Reset> statement_;

@@ -1,5 +1,4 @@
-// The append-only history. A request is appended with no result and gets one when it is applied. What the
-// Git steps then make of it is appended as further entries, which name the request as their cause.
+// The append-only history of requests, and of what came of them.
 #pragma once
 
 #include <cstdint>
@@ -7,35 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "control_room/domain/events.hpp"
+#include "control_room/domain/log_entry.hpp"
 #include "control_room/store/database.hpp"
-#include "control_room/sys/json.hpp"
 
 namespace control_room::store {
-
-// NOLINTNEXTLINE(bugprone-exception-escape): the check misreads Json's move constructor
-struct LogEntry {
-  std::int64_t sequence = 0;
-  std::string key;
-  TaskId task;
-  std::string kind;
-  Fields payload;
-  std::string caller;  // the Codex thread that asked, if one did
-  std::string created_at;
-  std::int64_t cause = 0;
-  Json result;  // null while the request is pending
-
-  // The request that this entry records.
-  [[nodiscard]] Event event() const;
-};
-
-struct LogFilter {
-  std::optional<TaskId> task;
-  std::string kind;
-  std::optional<std::int64_t> after;  // if given, the first entries past it; otherwise the last
-  std::optional<std::int64_t> before;
-  std::int64_t limit = 100;
-};
 
 class EventLog {
  public:
@@ -43,7 +17,7 @@ class EventLog {
 
   // Returns its sequence number. An entry with no time gets the present.
   std::int64_t append(const LogEntry& entry);
-  void set_result(std::int64_t sequence, const Json& result);
+  void set_result(std::int64_t sequence, const std::string& result);
 
   LogEntry load(std::int64_t sequence);
   std::optional<LogEntry> find_by_key(const std::string& key);

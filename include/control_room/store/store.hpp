@@ -8,35 +8,14 @@
 #include <string>
 #include <vector>
 
-#include "control_room/domain/ledger.hpp"
+#include "control_room/domain/task_edits.hpp"
 #include "control_room/domain/turn.hpp"
-#include "control_room/store/database.hpp"
 #include "control_room/store/event_log.hpp"
-#include "control_room/store/stint_log.hpp"
-#include "control_room/sys/json.hpp"
+#include "control_room/store/state_history.hpp"
 
 namespace control_room::store {
 
-struct ProjectRecord {
-  fs::path root;
-  std::string console_thread;
-  Branch base;
-  TaskId next_task{1};
-  std::string checkout_obstacle;  // why no shared task could start at the last settlement
-};
-
-// Owns the documents that belong to no task.
-inline constexpr TaskId whole_project{0};
-
-// Who takes a task up: a person or their Codex thread, or `work`.
-enum class Worker { Person, Agent };
-
-struct Exclusion {
-  std::string reason;
-  std::string created_at;
-};
-
-class Store final : public Records {
+class Store final : public TaskSource {
  public:
   // Nothing if no project is stored there. Write access converts an older format; read access refuses it.
   // `checked_out` is the primary checkout's branch, which converting the Node program's state needs.
@@ -47,9 +26,12 @@ class Store final : public Records {
   static bool create(const fs::path& file, const ProjectRecord& project);
 
   [[nodiscard]] Transaction begin(Access access) { return {*database_, access}; }
+  [[nodiscard]] std::unique_ptr<Transaction> begin_reading() {
+    return std::make_unique<Transaction>(*database_, Access::Read);
+  }
   [[nodiscard]] EventLog events() { return EventLog(*database_); }
   [[nodiscard]] const fs::path& file() const { return database_->file(); }
-  [[nodiscard]] StintLog stints() { return StintLog(*database_); }
+  [[nodiscard]] StateHistory state_history() { return StateHistory(*database_); }
   // Differs from the last answer if another process has written since. It takes microseconds.
   std::int64_t version();
 
@@ -76,7 +58,7 @@ class Store final : public Records {
   std::vector<Task> load_inactive_tasks(std::optional<std::int64_t> most_finished = std::nullopt);
   // In queue order: those in review, blocked, or waiting for an answer.
   std::vector<Task> load_tasks_needing_user();
-  // Those with a workspace, a duty or an interrupted step.
+  // Those with a workspace, pending Git work or an interrupted step.
   std::vector<Task> load_engaged_tasks();
   std::vector<Task> load_open_dependents(TaskId id);
   std::vector<Placement> load_placements() override;
@@ -100,9 +82,9 @@ class Store final : public Records {
 
   Notes load_notes(TaskId id) override;
   // A JSON value that belongs to a task; null if there is none. Saving null removes it.
-  Json load_document(TaskId id, std::string_view kind, std::int64_t number = 0);
-  void save_document(TaskId id, std::string_view kind, const Json& body, std::int64_t number = 0);
-  // Documents that are only ever added to. Appending returns the new one's number, from 1.
+  Json load_record(TaskId id, std::string_view kind, std::int64_t number = 0);
+  void save_record(TaskId id, std::string_view kind, const Json& body, std::int64_t number = 0);
+  // Records that are only ever added to. Appending returns the new one's number, from 1.
   std::vector<Json> load_series(TaskId id, std::string_view kind);
   std::int64_t append_to_series(TaskId id, std::string_view kind, const Json& body);
 

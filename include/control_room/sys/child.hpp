@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "control_room/sys/process.hpp"
+#include "control_room/sys/spawn.hpp"
 
 namespace control_room::sys {
 
@@ -43,7 +43,7 @@ class Child {
 
  private:
   bool exchange(Output& output, std::chrono::milliseconds patience);
-  [[nodiscard]] std::chrono::milliseconds within_reach(std::chrono::milliseconds patience) const;
+  [[nodiscard]] std::chrono::milliseconds longest_sleep(std::chrono::milliseconds patience) const;
   bool has_exited();
   void end_group();
 
@@ -53,7 +53,7 @@ class Child {
   std::string unwritten_;
   std::string unfinished_line_;
   bool closing_ = false;
-  std::chrono::milliseconds blind_pause_{1};
+  std::chrono::milliseconds silent_pause_{1};
   std::optional<int> exit_;
   std::optional<int> status_;
 };

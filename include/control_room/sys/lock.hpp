@@ -23,7 +23,7 @@ class FileLock {
   // What the latest holder last announced; empty if it has exited. Looking does not touch the lock.
   static std::string holder(const fs::path& file);
 
-  // These two are exact, where `holder` is only a courtesy. The first takes the lock for an instant.
+  // These two are exact, while `holder` may be out of date. The first takes the lock for an instant.
   static bool is_held(const fs::path& file);
   static bool has_children(const fs::path& file);
 

@@ -7,6 +7,7 @@
 namespace control_room::sys {
 
 void enable_diagnostics();
+bool has_diagnostics();
 void diagnose(std::string_view topic, std::string_view detail);
 
 // What this process is doing, as "landing T0003", for a front end to

@@ -1,7 +1,6 @@
 // Starting a child process: an argument list, an explicit folder, and no shell. See also child.hpp.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -9,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "control_room/sys/descriptor.hpp"
 #include "control_room/sys/files.hpp"
 
 namespace control_room::sys {

@@ -25,6 +25,7 @@ std::size_t display_width(std::string_view text);
 // Without white space, in any script, or a byte order mark at either end.
 std::string_view trim(std::string_view text);
 std::string ascii_lower(std::string_view text);
+std::string ascii_upper(std::string_view text);
 // A final separator ends the last field; it does not start another.
 std::vector<std::string_view> split(std::string_view text, char separator);
 // Removes the first whole line from `text`, and returns it without its newline.

@@ -52,8 +52,8 @@ export async function openBoard(test, project, { device, at, options } = {}) {
   return { page, server };
 }
 
-export const column = (page, stage) => page.locator(`.column[data-stage="${stage}"]`);
-export const card = (page, id, stage) => (stage ? column(page, stage) : page).locator(`.card[data-task="${id}"]`);
+export const column = (page, name) => page.locator(`.column[data-column="${name}"]`);
+export const card = (page, id, name) => (name ? column(page, name) : page).locator(`.card[data-task="${id}"]`);
 export const panel = (page) => page.getByRole('complementary');
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 export const notice = (page, text) => page.locator('.notice').filter({ hasText: text });
@@ -64,8 +64,8 @@ export async function chooseAction(page, id, name) {
   await page.getByRole('menuitem', { name, exact: true }).click();
 }
 
-export function waitForOrder(page, stage, ids) {
+export function waitForOrder(page, name, ids) {
   const hasOrder = ([selector, wanted]) =>
     [...document.querySelectorAll(selector)].map((each) => each.dataset.task).join() === wanted;
-  return page.waitForFunction(hasOrder, [`.column[data-stage="${stage}"] .card`, ids.join()]);
+  return page.waitForFunction(hasOrder, [`.column[data-column="${name}"] .card`, ids.join()]);
 }

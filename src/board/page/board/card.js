@@ -6,7 +6,6 @@ import { state } from '../core/state.js';
 import { openTaskMenu } from '../tasks/actions.js';
 import { agentBadge, checksBadge, overlapBadge, stateBadge } from '../tasks/marks.js';
 import { needBadge, needOf } from '../tasks/needs.js';
-import { readTasks } from '../tasks/stages.js';
 import { badge, iconButton } from '../ui/controls.js';
 import { icon, spinner } from '../ui/icons.js';
 import { withCode } from '../ui/text.js';
@@ -14,15 +13,16 @@ import { onCardBlur, onCardKey } from './keyboard.js';
 import { move } from './move.js';
 import { holdStill, watchForDrag } from './pointer.js';
 
+// A badge or the card's column already says these.
+const shownElsewhere = ['worktree', 'answer', 'brief', 'approval'];
+
 /** What holds a task up, if anything. @param {Task} task */
 export function waitOf(task) {
-  if (task.blockedReason) return task.blockedReason;
-  // The phrase either names a thing, or is a sentence already.
-  if (task.waitingOn)
-    return task.waitingOn.replace(/^(?=a |`)/, 'Waits for ').replace(/^./, (first) => first.toUpperCase());
-  if (task.state !== 'PLANNING') return null;
-  const unmet = task.dependencies.filter((id) => (readTasks().get(id)?.state ?? 'DONE') !== 'DONE');
-  return unmet.length > 0 ? `Depends on ${unmet.join(', ')}` : null;
+  const wait = task.waits.find(({ reason }) => !shownElsewhere.includes(reason));
+  if (!wait) return null;
+  if (wait.reason === 'blocked') return wait.text;
+  if (wait.reason === 'runner' || wait.reason === 'slot') return `Waits for ${wait.text}`;
+  return wait.text.charAt(0).toUpperCase() + wait.text.slice(1);
 }
 
 /** @param {Task} task */

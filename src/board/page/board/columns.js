@@ -1,8 +1,8 @@
 // Which tasks each column shows.
 /** @import { Task } from '../core/types.js' */
-/** @import { Stage } from '../tasks/stages.js' */
+/** @import { Column } from '../tasks/states.js' */
 import { state, update } from '../core/state.js';
-import { readTasks, stages } from '../tasks/stages.js';
+import { readTasks, columns } from '../tasks/states.js';
 import { draft } from '../ui/fields.js';
 
 // A column draws this many cards at first, and as many again whenever it is scrolled near its end.
@@ -16,36 +16,36 @@ const shownByProject = new Map();
 
 export const filterText = () => draft('filter').trim().toLowerCase();
 
-/** @param {Stage} stage @returns {Task[]} */
-export function tasksIn(stage) {
+/** @param {Column} column @returns {Task[]} */
+export function tasksIn(column) {
   const words = filterText().split(/\s+/).filter(Boolean);
   const matches = (/** @type {Task} */ task) =>
     words.every((word) =>
       `${task.taskId} t${task.number} ${task.semanticName} ${task.agent ?? ''}`.toLowerCase().includes(word),
     );
-  return [...readTasks().values()].filter((task) => stage.states.includes(task.state) && matches(task));
+  return [...readTasks().values()].filter((task) => column.states.includes(task.state) && matches(task));
 }
 
-/** @param {Stage} stage */
-export const limitOf = (stage) => limits.get(stage.id) ?? batch;
+/** @param {Column} column */
+export const limitOf = (column) => limits.get(column.id) ?? batch;
 
-/** @param {Stage} stage */
-export function showMore(stage) {
-  limits.set(stage.id, limitOf(stage) + batch);
+/** @param {Column} column */
+export function showMore(column) {
+  limits.set(column.id, limitOf(column) + batch);
   update();
 }
 
 /** A phone has room for one column. @param {string} id */
-export function showStage(id) {
+export function showColumn(id) {
   shownByProject.set(state.project, id);
   update();
 }
 
 /** Chosen once, so that the column does not change under the user as tasks move. */
-export function shownStage() {
+export function shownColumn() {
   if (!shownByProject.has(state.project)) {
-    const occupied = stages.filter((stage) => tasksIn(stage).length > 0).map(({ id }) => String(id));
-    shownByProject.set(state.project, mostUrgentFirst.find((id) => occupied.includes(id)) ?? stages[0].id);
+    const occupied = columns.filter((column) => tasksIn(column).length > 0).map(({ id }) => String(id));
+    shownByProject.set(state.project, mostUrgentFirst.find((id) => occupied.includes(id)) ?? columns[0].id);
   }
   return shownByProject.get(state.project);
 }

@@ -1,6 +1,6 @@
 // Arrows go from card to card. Space picks one up; then arrows carry it, Space drops it and Escape puts it back.
 /** @import { Task } from '../core/types.js' */
-import { stageOf, stages } from '../tasks/stages.js';
+import { columnOf, columns } from '../tasks/states.js';
 import { announce } from '../ui/notices.js';
 import { tasksIn } from './columns.js';
 import { aim, drop, dropLabel, move, pickUp, putBack } from './move.js';
@@ -10,19 +10,19 @@ const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /** @param {HTMLElement} link @param {number} across @param {number} down */
 function moveFocus(link, across, down) {
-  const columns = [...document.querySelectorAll('.column')]
+  const lists = [...document.querySelectorAll('.column')]
     .map((column) => /** @type {HTMLElement[]} */ ([...column.querySelectorAll('.card-name')]))
     .filter((links) => links.length > 0);
-  const at = columns.findIndex((links) => links.includes(link));
-  const links = columns[at + across];
-  links?.[Math.min(columns[at].indexOf(link) + down, links.length - 1)]?.focus();
+  const at = lists.findIndex((links) => links.includes(link));
+  const links = lists[at + across];
+  links?.[Math.min(lists[at].indexOf(link) + down, links.length - 1)]?.focus();
 }
 
 /** @param {Task} task @param {number} step */
 function carryAcross(task, step) {
-  const home = stageOf(task.state);
-  const open = stages.filter((stage) => stage === home || dropLabel(task, stage.id));
-  const next = open[open.findIndex(({ id }) => id === move?.stage) + step];
+  const home = columnOf(task.state);
+  const open = columns.filter((column) => column === home || dropLabel(task, column.id));
+  const next = open[open.findIndex(({ id }) => id === move?.column) + step];
   if (!next) return announce(`${task.taskId} can go no further that way.`);
   aim(next.id);
   announce(next === home ? `${next.name}, where it was.` : `${next.name}: ${dropLabel(task, next.id)}.`);
@@ -30,8 +30,8 @@ function carryAcross(task, step) {
 
 /** @param {Task} task @param {number} step */
 function carryDown(task, step) {
-  if (move?.stage !== 'queued') return announce('Only the queue has an order.');
-  const queued = tasksIn(stageOf('QUEUED')).map(({ taskId }) => taskId);
+  if (move?.column !== 'queued') return announce('Only the queue has an order.');
+  const queued = tasksIn(columnOf('QUEUED')).map(({ taskId }) => taskId);
   const others = queued.filter((taskId) => taskId !== task.taskId);
   const own = queued.indexOf(task.taskId);
   const { before, after } = move.place;

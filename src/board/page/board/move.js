@@ -2,34 +2,34 @@
 /** @import { Task } from '../core/types.js' */
 import { update } from '../core/state.js';
 import { applies, change, transitionsOf } from '../tasks/actions.js';
-import { readTasks, stageOf } from '../tasks/stages.js';
+import { readTasks, columnOf } from '../tasks/states.js';
 import { announce } from '../ui/notices.js';
 
 /** @typedef {{before?: string, after?: string}} Place Among the queued tasks; empty for wherever it falls. */
 
-/** @type {{taskId: string, stage: string, place: Place} | null} */
+/** @type {{taskId: string, column: string, place: Place} | null} */
 export let move = null;
 
 export const movingTask = () => (move ? readTasks().get(move.taskId) : undefined);
 
-/** What a drop on a stage would do, if anything. @param {Task} task @param {string} stage */
-export function dropLabel(task, stage) {
-  if (stage === stageOf(task.state).id) return applies('move', task) ? 'Reorder' : undefined;
+/** What a drop on a column would do, if anything. @param {Task} task @param {string} column */
+export function dropLabel(task, column) {
+  if (column === columnOf(task.state).id) return applies('move', task) ? 'Reorder' : undefined;
   return transitionsOf(task)
-    .find((action) => action.stage === stage)
+    .find((action) => action.column === column)
     ?.label.replace('…', '');
 }
 
 /** @param {Task} task */
 export function pickUp(task) {
-  move = { taskId: task.taskId, stage: stageOf(task.state).id, place: {} };
+  move = { taskId: task.taskId, column: columnOf(task.state).id, place: {} };
   update();
 }
 
-/** @param {string} stage @param {Place} place */
-export function aim(stage, place = {}) {
-  if (!move || JSON.stringify([stage, place]) === JSON.stringify([move.stage, move.place])) return;
-  move = { ...move, stage, place };
+/** @param {string} column @param {Place} place */
+export function aim(column, place = {}) {
+  if (!move || JSON.stringify([column, place]) === JSON.stringify([move.column, move.place])) return;
+  move = { ...move, column, place };
   update();
 }
 
@@ -41,9 +41,9 @@ export function putBack() {
 export async function drop() {
   const task = movingTask();
   if (!move || !task) return putBack();
-  const { stage, place } = move;
+  const { column, place } = move;
   const isPlaced = Boolean(place.before ?? place.after);
-  const transition = transitionsOf(task).find((action) => action.stage === stage);
+  const transition = transitionsOf(task).find((action) => action.column === column);
   if (!transition && !(isPlaced && applies('move', task))) return putBack();
   move = null;
   announce(`Dropped ${task.taskId}.`);

@@ -28,9 +28,9 @@ function edgePush(at, start, end) {
 
 /** @param {number} x @param {number} y */
 function aimAt(x, y) {
-  const target = document.elementFromPoint(x, y)?.closest('[data-stage]');
-  const stage = target?.getAttribute('data-stage') ?? '';
-  aim(stage, target && stage === 'queued' ? placeIn(target, y) : {});
+  const target = document.elementFromPoint(x, y)?.closest('[data-column]');
+  const column = target?.getAttribute('data-column') ?? '';
+  aim(column, target && column === 'queued' ? placeIn(target, y) : {});
   const list = target?.querySelector('.cards');
   const columns = target?.closest('.columns');
   if (!list || !columns) return;

@@ -14,8 +14,7 @@ export const readProjects = () => read('projects', { fixed: true });
 /** @returns {Resource<Api.Status>} */
 export const readStatus = () => read('status');
 
-/** @returns {Resource<{commands: Api.Command[]}>} */
-export const readCommands = () => read('commands', { fixed: true });
+
 
 /** @returns {Resource<{queue: Api.Task[], others: Api.Task[]}>} */
 export const readQueue = () => read(`queue?all&finished=${finishedShown}`);

@@ -13,7 +13,8 @@
  * @property {boolean} awaitingUser
  * @property {number | null} queuedPosition
  * @property {string[]} dependencies
- * @property {string | null} waitingOn
+ * @property {Wait[]} waits
+ * @property {string[]} actions
  * @property {string | null} threadId
  * @property {string | null} branchName
  * @property {'shared' | 'isolated'} workspaceMode
@@ -22,6 +23,7 @@
  * @property {string} [agent]
  * @property {Check[]} [checks]
  *
+ * @typedef {{reason: string, text: string, taskIds?: string[]}} Wait
  * @typedef {{name: string, passed: boolean, cached?: boolean, seconds?: number, failure?: string}} Check
  * @typedef {{goal: string | null, read: string[], allow: string[], forbid: string[], doneWhen: string[]}} Card
  * @typedef {{approvedBy: {user: string, channel: string}, approvedAt: string, commit: string, checksSkipped: boolean}} Landing
@@ -99,7 +101,6 @@
  * @typedef {Record<TaskState, number>} StateCounts
  * @typedef {{projectId: string, name: string, projectRoot: string, stateCounts: StateCounts}} Project
  * @typedef {{projectId: string, projectRoot: string, baseBranch: string, agents: string[], working: boolean, stateCounts: StateCounts}} Status
- * @typedef {{name: string, remote: boolean, states: TaskState[]}} Command
  * @typedef {{tree: string, diff: string}} Diff
  * @typedef {{taskIds: string[], files: string[], conflict: boolean, conflicts: string[]}} Overlap
  * @typedef {{path: string, state: string, taskId: string | null, changedFiles: string[]}} ProjectDocument

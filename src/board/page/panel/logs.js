@@ -47,7 +47,7 @@ function checkLine({ name, passed, cached, seconds }) {
 export function logsTab({ task, checks }) {
   const busy = isPending(task.taskId, 'check');
   const growing = busy || task.state === 'RUNNING' || task.state === 'APPROVED';
-  const checkButton = applies('sync', task) && button('Run the checks', () => runChecks(task), { busy });
+  const checkButton = applies('check', task) && button('Run the checks', () => runChecks(task), { busy });
   const choice = `${task.taskId}/log`;
   return whenLoaded(readOutput(task.taskId, growing), ({ logs }) => {
     if (logs.length === 0 && !checks)

@@ -6,7 +6,7 @@ import { applies, change, transitionsOf } from '../tasks/actions.js';
 import { changedFiles, hasChange, warnings } from '../tasks/change.js';
 import { checksBadge, taskLink } from '../tasks/marks.js';
 import { needOf } from '../tasks/needs.js';
-import { readTasks } from '../tasks/stages.js';
+import { readTasks } from '../tasks/states.js';
 import { button, facts, iconButton, section } from '../ui/controls.js';
 import { moment, withCode } from '../ui/text.js';
 

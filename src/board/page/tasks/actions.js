@@ -1,21 +1,20 @@
-// What can be done to a task. Which of these apply in which state is the server's to say.
+// What can be done to a task. The server says which of these apply.
 /** @import { CommandReply, Task } from '../core/types.js' */
 /** @import { IconName } from '../ui/icons.js' */
 /** @import { MenuItem } from '../ui/menu.js' */
-import { readCommands } from '../core/queries.js';
 import { openTask } from '../panel/open.js';
 import { openMenu } from '../ui/menu.js';
 import { notify, perform } from '../ui/notices.js';
 import { listPaths } from '../ui/text.js';
 import { askToBlock, askToCancel, askToDepend, askToRework } from './prompts.js';
-import { lookOf, readTasks, stageOf } from './stages.js';
+import { lookOf, readTasks, columnOf } from './states.js';
 
 /**
  * @typedef {object} Action
  * @property {string} command
  * @property {string} label
  * @property {IconName} icon
- * @property {string} [stage] Where it takes the task.
+ * @property {string} [column] Where it takes the task.
  * @property {boolean} [offered] False where the command is valid but of no use.
  * @property {() => Promise<CommandReply | null> | void} act
  */
@@ -35,57 +34,60 @@ export async function change(command, { taskId }, options, success) {
   return reply;
 }
 
-/** A blocked task can take only the ways out that the state it came from has. @param {string} command @param {Task} task */
-export function applies(command, { state, blockedFromState }) {
-  const states = readCommands().data?.commands.find(({ name }) => name === command)?.states ?? [];
-  return states.includes(state) && (command === 'resume' || states.includes(blockedFromState ?? state));
-}
+/** @param {string} command @param {Task} task */
+export const applies = (command, task) => task.actions.includes(command);
 
-/** The first action that leads to a stage is the one that a drop there takes. @param {Task} task @returns {Action[]} */
+/** The first action that leads to a column is the one that a drop there takes. @param {Task} task @returns {Action[]} */
 export function transitionsOf(task) {
   const { state, taskId } = task;
-  const resumesTo = task.blockedFromState ? stageOf(task.blockedFromState).id : undefined;
+  const resumesTo = task.blockedFromState ? columnOf(task.blockedFromState).id : undefined;
   /** @type {Action[]} */
   const all = [
     {
       command: 'approve',
       label: 'Review and approve…',
       icon: 'done',
-      stage: 'done',
+      column: 'done',
       offered: state === 'REVIEW',
       act: () => openTask(taskId, 'changes'),
     },
-    { command: 'resume', label: 'Resume', icon: 'running', stage: resumesTo, act: () => change('resume', task) },
-    { command: 'enqueue', label: 'Enqueue', icon: 'queued', stage: 'queued', act: () => change('enqueue', task) },
+    { command: 'resume', label: 'Resume', icon: 'running', column: resumesTo, act: () => change('resume', task) },
+    { command: 'enqueue', label: 'Enqueue', icon: 'queued', column: 'queued', act: () => change('enqueue', task) },
     {
       command: 'run',
       label: 'Run in a worktree',
       icon: 'running',
-      stage: 'running',
+      column: 'running',
       act: () => change('run', task, { isolated: true }),
     },
     {
       command: 'run',
       label: 'Run in the shared checkout',
       icon: 'running',
-      stage: 'running',
+      column: 'running',
       offered: !task.agent,
       act: () => change('run', task),
     },
-    { command: 'review', label: 'Send to review', icon: 'review', stage: 'review', act: () => change('review', task) },
-    { command: 'rework', label: 'Request changes…', icon: 'running', stage: 'running', act: () => askToRework(task) },
+    { command: 'review', label: 'Send to review', icon: 'review', column: 'review', act: () => change('review', task) },
+    {
+      command: 'rework',
+      label: 'Request changes…',
+      icon: 'running',
+      column: task.blockedFromState === 'QUEUED' ? 'queued' : 'running',
+      act: () => askToRework(task),
+    },
     {
       command: 'plan',
       label: 'Return to planning',
       icon: 'planning',
-      stage: 'planning',
+      column: 'planning',
       act: () => change('plan', task),
     },
-    { command: 'reopen', label: 'Reopen', icon: 'planning', stage: 'planning', act: () => change('reopen', task) },
-    { command: 'block', label: 'Block…', icon: 'blocked', stage: 'blocked', act: () => askToBlock(task) },
+    { command: 'reopen', label: 'Reopen', icon: 'planning', column: 'planning', act: () => change('reopen', task) },
+    { command: 'block', label: 'Block…', icon: 'blocked', column: 'blocked', act: () => askToBlock(task) },
   ];
   return all.filter(
-    ({ command, stage, offered }) => offered !== false && stage !== stageOf(state).id && applies(command, task),
+    ({ command, column, offered }) => offered !== false && column !== columnOf(state).id && applies(command, task),
   );
 }
 
@@ -110,15 +112,14 @@ function placings(task) {
 
 /** @param {Task} task @returns {MenuItem[][]} */
 function menuOf(task) {
-  const atWork = applies('sync', task);
   /** @type {(MenuItem | false)[][]} */
   const groups = [
     transitionsOf(task),
     placings(task),
     [
       applies('depend', task) && { label: 'Depend on…', icon: 'graph', act: () => askToDepend(task) },
-      atWork && { label: 'Run the checks', icon: 'terminal', act: () => runChecks(task) },
-      atWork && {
+      applies('check', task) && { label: 'Run the checks', icon: 'terminal', act: () => runChecks(task) },
+      applies('sync', task) && {
         label: 'Sync with the base',
         icon: 'sync',
         act: () => change('sync', task, {}, `${task.taskId} is on the latest base.`),
@@ -126,13 +127,12 @@ function menuOf(task) {
       { label: 'Show its timeline', icon: 'clock', act: () => openTask(task.taskId, 'timeline') },
     ],
     [
-      task.state !== 'CANCELED' &&
-        applies('cancel', task) && {
-          label: 'Cancel task…',
-          icon: 'canceled',
-          danger: true,
-          act: () => askToCancel(task),
-        },
+      applies('cancel', task) && {
+        label: 'Cancel task…',
+        icon: 'canceled',
+        danger: true,
+        act: () => askToCancel(task),
+      },
     ],
   ];
   return groups.map((items) => items.filter((item) => item !== false));

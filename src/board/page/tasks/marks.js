@@ -7,7 +7,7 @@ import { addressOf } from '../core/route.js';
 import { badge } from '../ui/controls.js';
 import { icon } from '../ui/icons.js';
 import { counted, listPaths } from '../ui/text.js';
-import { lookOf, readTasks } from './stages.js';
+import { lookOf, readTasks } from './states.js';
 
 /** @param {Task} task */
 export function stateIcon({ state }) {

@@ -1,4 +1,4 @@
-import { showStage } from '../board/columns.js';
+import { showColumn } from '../board/columns.js';
 import { send } from '../core/commands.js';
 import { h } from '../core/dom.js';
 import { readStatus } from '../core/queries.js';
@@ -6,7 +6,7 @@ import { openDialog } from '../ui/dialog.js';
 import { checkbox, discardDrafts, draft, draftLines, field, select, textArea, textInput } from '../ui/fields.js';
 import { notify } from '../ui/notices.js';
 import { change } from './actions.js';
-import { stageOf } from './stages.js';
+import { columnOf } from './states.js';
 
 /** @returns {[string, string][]} */
 export const agentChoices = () => (readStatus().data?.agents ?? []).map((agent) => [agent, agent]);
@@ -47,7 +47,7 @@ async function add() {
   notify('done', `Added ${added.taskId}.`);
   // The task exists by now, so a refusal here must not leave the form open to add it again.
   const task = (enqueue && (await change('enqueue', added))?.task) || added;
-  showStage(stageOf(task.state).id);
+  showColumn(columnOf(task.state).id);
 }
 
 export function askForTask() {

@@ -5,7 +5,7 @@ import { h } from '../core/dom.js';
 import { openDialog } from '../ui/dialog.js';
 import { discardDrafts, draft, field, textArea, textInput } from '../ui/fields.js';
 import { notify } from '../ui/notices.js';
-import { readTasks } from './stages.js';
+import { readTasks } from './states.js';
 
 const mostSuggestions = 200;
 

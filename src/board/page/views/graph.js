@@ -5,7 +5,7 @@ import { readQueue } from '../core/queries.js';
 import { addressOf } from '../core/route.js';
 import { state } from '../core/state.js';
 import { stateIcon } from '../tasks/marks.js';
-import { lookOf, readTasks } from '../tasks/stages.js';
+import { lookOf, readTasks } from '../tasks/states.js';
 import { emptyState, page, whenLoaded } from '../ui/controls.js';
 import { findGroups, layOutGroup } from './graph-layout.js';
 

@@ -6,7 +6,7 @@ import { update } from '../core/state.js';
 import { changedFiles, warnings } from '../tasks/change.js';
 import { agentBadge, checksBadge, taskLink } from '../tasks/marks.js';
 import { needBadge, needControls, needText } from '../tasks/needs.js';
-import { readTasks } from '../tasks/stages.js';
+import { readTasks } from '../tasks/states.js';
 import { button, emptyState, page, whenLoaded } from '../ui/controls.js';
 import { spinner } from '../ui/icons.js';
 import { counted } from '../ui/text.js';

@@ -4,7 +4,7 @@
 import { boardView, filterBox } from '../board/board.js';
 import { h } from '../core/dom.js';
 import { preferences } from '../core/preferences.js';
-import { readCommands, readInbox, readQueue } from '../core/queries.js';
+import { readInbox, readQueue } from '../core/queries.js';
 import { addressOf, navigate } from '../core/route.js';
 import { state } from '../core/state.js';
 import { connect } from '../core/stream.js';
@@ -79,8 +79,7 @@ export function shell() {
   }
   if (state.connection === 'refused') return h('main.alone', { key: 'refused' }, refusedView());
 
-  // Handlers in every view rely on these two, so they are always kept.
-  readCommands();
+  // Handlers in every view rely on the queue, so it is always kept.
   readQueue();
   const view = views.find(({ id }) => id === state.view) ?? views[0];
   const waiting = readInbox().data?.inbox.length ?? 0;

@@ -1,0 +1,76 @@
+// A request to change one task.
+#pragma once
+
+#include "control_room/domain/fields.hpp"
+#include "control_room/domain/ids.hpp"
+#include "control_room/domain/selection.hpp"
+
+namespace control_room {
+
+enum class EventKind {
+  Enqueue,
+  Plan,
+  Run,
+  RunIsolated,
+  Move,
+  AddDependency,
+  RemoveDependency,
+  Ask,
+  Answered,
+  Model,
+  Decide,
+  Review,
+  Rework,
+  Approve,
+  ApproveAndPause,
+  Cancel,
+  Exclude,
+  Block,
+  Resume,
+  Reopen,
+  Sync,
+  Resolve,
+  Card,
+};
+
+inline bool is_start(EventKind kind) { return kind == EventKind::Run || kind == EventKind::RunIsolated; }
+
+inline bool is_approval(EventKind kind) {
+  return kind == EventKind::Approve || kind == EventKind::ApproveAndPause;
+}
+
+struct Event {
+  // `stored` must have passed `require_field`.
+  Event(EventKind of_kind, TaskId of_task, Fields stored = {}, std::int64_t at = 0);
+
+  // These two add what is known of who asked.
+  void set_channel(const std::string& name);
+  void set_user_request(const std::string& id);
+
+  // The other tasks that it names.
+  [[nodiscard]] std::vector<TaskId> other_tasks() const;
+
+  EventKind kind;
+  TaskId task;
+  Fields payload;         // as the log stores it; the members below are read from it
+  std::int64_t sequence;  // its place in the log, or 0
+
+  std::optional<TaskId> before;
+  std::optional<TaskId> after;
+  std::optional<TaskId> dependency;
+  std::optional<std::int64_t> position;
+  NamedFiles files;
+  bool skips_checks = false;
+
+  // Each of these is empty if it was not given.
+  ObjectId tree;  // that the user was shown
+  std::string subject;
+  std::string summary;
+  std::string question;
+  std::string reason;
+  std::string path;
+  std::string channel;  // "board" or "telegram"
+  std::string user_request;
+};
+
+}  // namespace control_room

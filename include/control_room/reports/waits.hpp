@@ -1,0 +1,52 @@
+// Why a task is not moving. It is worked out here, and every front end shows what it is given.
+#pragma once
+
+#include "control_room/project/project.hpp"
+
+namespace control_room {
+
+// The most pressing first.
+enum class WaitReason {
+  Worktree,  // it has been deleted by hand
+  Answer,    // from the user
+  Brief,     // that has not been delivered
+  Approval,
+  Blocked,
+  Dependencies,
+  Setup,     // of its new worktree
+  Start,     // that is under way, or was interrupted
+  Obstacle,  // something in the repository keeps it from starting
+  Runner,    // `work` is not running
+  Slot,      // all of the runner's jobs are busy
+  Checkout,  // another task has the shared one
+};
+
+constexpr auto names_of(WaitReason) {
+  return std::array{"worktree", "answer", "brief",    "approval", "blocked", "dependencies",
+                    "setup",    "start",  "obstacle", "runner",   "slot",    "checkout"};
+}
+
+struct Wait {
+  WaitReason reason = WaitReason::Obstacle;
+  std::string text;
+  std::vector<TaskId> tasks;  // that it waits for
+};
+
+// What all tasks have in common is looked up once, so use one for a whole list.
+class WaitFinder {
+ public:
+  explicit WaitFinder(Project& project) : project_(project) {}
+
+  std::vector<Wait> find_waits(const Task& task);
+
+ private:
+  std::optional<Wait> find_dependency_wait(const Task& task);
+  std::optional<Wait> find_start_wait(const Task& task);
+  Wait wait_for_runner();
+
+  Project& project_;
+  std::optional<std::vector<TaskId>> occupants_;  // of the shared checkout: one or none
+  std::optional<bool> has_runner_;
+};
+
+}  // namespace control_room

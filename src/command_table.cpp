@@ -1,0 +1,42 @@
+// Every command, in the order in which help lists them. NAME stands for `NAME_command::define`, which is in
+// commands/NAME.cpp or in the folder of its front end. The events' commands follow from the event table.
+#include <iterator>
+
+#include "control_room/commands/event_commands.hpp"
+
+// clang-format off
+#define CONTROL_ROOM_COMMANDS(COMMAND) \
+  COMMAND(queue) COMMAND(inbox) COMMAND(status) COMMAND(diff) COMMAND(log) COMMAND(telemetry) \
+  COMMAND(projects) COMMAND(path) COMMAND(brief) COMMAND(titles) \
+  COMMAND(add) COMMAND(join) COMMAND(import) COMMAND(check) COMMAND(overlaps) \
+  COMMAND(serve) COMMAND(work) COMMAND(permit) COMMAND(schedule) COMMAND(notify) COMMAND(telegram) \
+  COMMAND(context) COMMAND(remember) COMMAND(forget) COMMAND(docs) \
+  COMMAND(init) COMMAND(install) COMMAND(uninstall) COMMAND(doctor) COMMAND(clean) COMMAND(config) \
+  COMMAND(help) COMMAND(completion) COMMAND(version) \
+  COMMAND(settle) COMMAND(register) COMMAND(exclude) COMMAND(review_packet) COMMAND(install_routing) \
+  COMMAND(process) COMMAND(activate_next) COMMAND(commit_approved) COMMAND(recover_commit) \
+  COMMAND(hook) COMMAND(deliver) COMMAND(run_agent) COMMAND(complete)
+
+// Those events whose everyday command does more than their row says.
+#define CONTROL_ROOM_CUSTOMIZED_EVENTS(COMMAND) COMMAND(review) COMMAND(leave) COMMAND(card)
+
+#define DECLARE(name) namespace name##_command { Command define(); }
+#define DEFINE(name) name##_command::define(),
+// clang-format on
+
+namespace control_room {
+
+CONTROL_ROOM_COMMANDS(DECLARE)
+CONTROL_ROOM_CUSTOMIZED_EVENTS(DECLARE)
+
+const std::vector<Command>& command_table() {
+  static const auto table = [] {
+    std::array own{CONTROL_ROOM_COMMANDS(DEFINE)};
+    auto all = event_commands({CONTROL_ROOM_CUSTOMIZED_EVENTS(DEFINE)});
+    all.insert(all.begin(), std::move_iterator(own.begin()), std::move_iterator(own.end()));
+    return all;
+  }();
+  return table;
+}
+
+}  // namespace control_room

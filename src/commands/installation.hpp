@@ -1,9 +1,0 @@
-#pragma once
-
-#include "control_room/engine/diagnosis.hpp"
-
-namespace control_room::commands {
-
-engine::Finding diagnose_installation();
-
-}  // namespace control_room::commands

@@ -1,0 +1,68 @@
+#include "control_room/reports/waits.hpp"
+
+#include "control_room/project/leases.hpp"
+#include "control_room/sys/format.hpp"
+#include "control_room/sys/text.hpp"
+
+namespace control_room {
+namespace {
+
+std::optional<Wait> obstacle_wait(const std::string& obstacle) {
+  return obstacle.empty() ? std::nullopt : std::optional(Wait{WaitReason::Obstacle, obstacle});
+}
+
+}  // namespace
+
+std::vector<Wait> WaitFinder::find_waits(const Task& task) {
+  std::vector<Wait> waits;
+  if (project_.has_lost_worktree(task)) waits.push_back({WaitReason::Worktree, "its worktree is missing"});
+  if (task.awaiting_user) waits.push_back({WaitReason::Answer, "your answer"});
+  if (task.pending_brief != 0) waits.push_back({WaitReason::Brief, "its brief, which is not delivered yet"});
+  if (task.state == TaskState::Review) waits.push_back({WaitReason::Approval, "your approval"});
+  if (task.state == TaskState::Blocked) waits.push_back({WaitReason::Blocked, task.blocked_reason});
+  if (task.state == TaskState::Running && !task.agent.empty() && !task.awaiting_user &&
+      !is_leased(project_, task.id))
+    waits.push_back(wait_for_runner());
+  if (task.state != TaskState::Queued && task.state != TaskState::Planning) return waits;
+
+  auto wait = find_dependency_wait(task);
+  if (!wait && task.state == TaskState::Queued) wait = find_start_wait(task);
+  if (wait) waits.push_back(std::move(*wait));
+  return waits;
+}
+
+std::optional<Wait> WaitFinder::find_dependency_wait(const Task& task) {
+  Wait wait{WaitReason::Dependencies};
+  for (const auto& dependency : project_.tasks().load_unmet_dependencies(task)) {
+    wait.text += sys::format("{}{} ({})", wait.tasks.empty() ? "depends on " : ", ", dependency.id.text(),
+                             sys::ascii_lower(name_of(dependency.state)));
+    wait.tasks.push_back(dependency.id);
+  }
+  return wait.tasks.empty() ? std::nullopt : std::optional(std::move(wait));
+}
+
+std::optional<Wait> WaitFinder::find_start_wait(const Task& task) {
+  if (task.interrupted && task.obstacle.empty()) {
+    if (is_leased(project_, task.id, Lease::Setup)) return Wait{WaitReason::Setup, "its worktree's set-up"};
+    return Wait{WaitReason::Start, "its start; if that was interrupted, `control-room settle` finishes it"};
+  }
+  if (task.git_work == GitWork::Start) return obstacle_wait(task.obstacle);
+  if (!task.agent.empty()) return wait_for_runner();
+
+  if (!occupants_) {
+    const auto occupant = project_.tasks().find_checkout_occupant();
+    occupants_ = occupant ? std::vector{occupant->id} : std::vector<TaskId>();
+  }
+  if (!occupants_->empty())
+    return Wait{WaitReason::Checkout, occupants_->front().text() + " is using the shared checkout",
+                *occupants_};
+  return obstacle_wait(task.obstacle.empty() ? project_.record().checkout_obstacle : task.obstacle);
+}
+
+Wait WaitFinder::wait_for_runner() {
+  if (!has_runner_) has_runner_ = has_runner(project_);
+  if (*has_runner_) return {WaitReason::Slot, "a free slot for its agent"};
+  return {WaitReason::Runner, "`control-room work`, which is not running"};
+}
+
+}  // namespace control_room

@@ -1,0 +1,251 @@
+// Takes one task from the queue to review: a turn of its agent, then the
+// checks, and round again while they fail.
+#include "control_room/dispatch/command.hpp"
+#include "control_room/notify/outbox.hpp"
+#include "control_room/project/callers.hpp"
+#include "control_room/project/leases.hpp"
+#include "control_room/project/log_files.hpp"
+#include "control_room/records/change_requests.hpp"
+#include "control_room/review/task_change.hpp"
+#include "control_room/settlement/settlement.hpp"
+#include "control_room/sys/format.hpp"
+#include "control_room/sys/text.hpp"
+#include "control_room/tasks/permissions.hpp"
+#include "control_room/tasks/runs.hpp"
+#include "control_room/tasks/thread_turns.hpp"
+#include "conversation.hpp"
+#include "turn_supervisor.hpp"
+
+namespace control_room::runner {
+namespace {
+
+class AgentRun {
+ public:
+  AgentRun(Project& project, TaskId id, const sys::FileLock& lease)
+      : project_(project),
+        id_(id),
+        lease_(lease),
+        log_(agent_log_file(project, id)),
+        run_(load_run(project, id)) {}
+
+  void run() {
+    try {
+      take_up();
+      while (is_for_agent(task()) && !task().awaiting_user && task().git_work == GitWork::None) step();
+    } catch (const std::exception& failure) {
+      block(Error::from(failure).message_and_hint());
+    }
+    close_permission_request(project_, id_);
+    start_afresh();
+  }
+
+ private:
+  Task task() { return project_.require_task(id_); }
+
+  Reply request(std::string_view command, Fields options = {}) {
+    options["--task"] = id_.text();
+    return execute_in(project_, require_command(command),
+                      {.values = std::move(options),
+                       .caller = {.can_relay = false, .run_for = id_.text()},
+                       .progress = [&](const std::string& text) { log_.append(text); }});
+  }
+
+  void take_up() {
+    close_permission_request(project_, id_);
+    request_worktree(project_, id_);
+    if (const auto before = task(); before.git_work == GitWork::None && !before.interrupted) return;
+    const auto settlement =
+        settle(project_, {.scope = SettleScope::Start,
+                          .patience = Patience::Wait,
+                          .task = id_,
+                          .progress = [&](const std::string& text) { log_.append(text); }});
+    send_what_is_due(project_);
+    const auto after = task();
+    if (after.state == TaskState::Queued && !after.obstacle.empty())
+      throw Error(ErrorCode::CannotStart, "It cannot start: " + after.obstacle, "");
+    if (after.git_work != GitWork::None && !settlement.settled && settlement.waiting_for.empty())
+      throw Error(ErrorCode::CannotStart, sys::join(settlement.warnings, " "), "");
+    // Another process has the rest of its Git work. Wait for that, or the runner would start this again at
+    // once.
+    sys::wait_until([&] { return task().git_work == GitWork::None; }, std::chrono::seconds(5));
+  }
+
+  void step() {
+    if (!run_.turn_finished || has_unheard_requests()) return take_turn();
+    const auto problem = verify();
+    if (!is_for_agent(task()) || has_unheard_requests() || (problem && problem->code() == ErrorCode::Busy))
+      return;
+    if (!problem) return present();
+    if (problem->category() != ErrorCategory::FixableWork) throw Error(*problem);  // which blocks the task
+
+    ++run_.failures;
+    run_.problem = problem->code() == ErrorCode::CheckFailed ? problem->what() : problem->message_and_hint();
+    run_.turn_finished = false;
+    save_run(project_, id_, run_);
+    if (run_.failures > number_setting(project_.load_settings(), "work.retries")) {
+      block(sys::format("The agent has had {} {}. {}", run_.failures, run_.failures == 1 ? "try" : "tries",
+                        problem->what()));
+    }
+  }
+
+  bool has_unheard_requests() { return load_change_requests(project_, id_).size() > run_.requests_heard; }
+
+  agents::Assignment assign() {
+    const auto current = task();
+    if (project_.has_lost_worktree(current))
+      throw Error(ErrorCode::WorkspaceMissing, "Its worktree is missing.",
+                  "Resume it, then run `control-room sync " + id_.text() + "` for a new one.");
+    agents::Assignment assignment{write_prompt(project_, current, run_),
+                                  project_.workspace_of(current),
+                                  environment_for(project_, id_.text()),
+                                  lease_.child_guard(),
+                                  current.thread_id,
+                                  title_of(current)};
+    assignment.environment["CONTROL_ROOM_CONTINUE"] =
+        run_.has_reported() ? std::optional<std::string>("1") : std::nullopt;
+    return assignment;
+  }
+
+  void take_turn() {
+    const auto settings = project_.load_settings();
+    const auto agent = task().agent;
+    require_agent_command(settings, agent);
+    run_.requests_heard = load_change_requests(project_, id_).size();
+    if (const auto problem = run_.turns > 0 && run_.problem.empty() ? inspect() : std::nullopt)
+      run_.problem = problem->message_and_hint();
+    const auto assignment = assign();
+    run_.turn_finished = false;
+    log_.append(sys::format("\n--- Turn {}, {} ---\n", ++run_.turns, sys::local_text(sys::now())));
+    save_run(project_, id_, run_);
+
+    const auto limit = time_setting(settings, "work.timeout");
+    TurnSupervisor supervisor(project_, id_, log_, limit);
+    std::optional<std::string> answer;
+    try {
+      answer = agents::run_turn(settings, agent, assignment, supervisor);
+    } catch (const std::exception&) {
+      keep_work();
+      throw;
+    }
+    keep_work();
+    if (!answer && supervisor.is_out_of_time())
+      throw Error(ErrorCode::AgentFailed,
+                  sys::format("The agent was stopped after {} s, the setting work.timeout.", limit.count()),
+                  "Its work is kept.");
+    supervisor.close_request();
+    if (!answer) return log_.append("The agent was stopped.\n");
+
+    read_report(project_, task(), *answer, run_);
+    run_.problem.clear();
+    run_.turn_finished = true;
+    save_run(project_, id_, run_);
+    if (task().awaiting_user) note_question(project_, id_, run_.report);
+  }
+
+  // However the turn ended. A workspace that cannot be read is reported by the steps that follow.
+  void keep_work() {
+    try {
+      if (const auto current = task(); is_active(current.state)) record_revision(project_, current);
+    } catch (const std::exception& failure) {
+      log_.append("Its files could not be recorded: " + Error::from(failure).message_and_hint() + "\n");
+    }
+  }
+
+  // On the latest base, so that the agent can see whatever the checks saw.
+  std::optional<Error> verify() {
+    git::Repository repository(project_.primary());
+    if (git::find_ref(repository, project_.base().ref()) != task().base_commit) {
+      if (auto failure = request("sync").failure) return failure;
+    }
+    if (auto problem = inspect()) return problem;
+    return list_checks(project_.load_settings()).empty() ? std::nullopt : request("check").failure;
+  }
+
+  // What would stop an approval, and can be seen without running anything.
+  std::optional<Error> inspect() {
+    Objections objections;
+    try {
+      objections = find_objections(project_, task());
+    } catch (const Error& failure) {
+      return failure;
+    }
+    if (!objections.open_conflicts.empty()) {
+      return Error(ErrorCode::UnresolvedConflicts,
+                   "The base has moved, and these files conflict with it: " +
+                       sys::abbreviate_list(objections.open_conflicts) + ".",
+                   "Edit each, removing the markers; `control-room resolve PATH` keeps one that has none as "
+                   "it stands.");
+    }
+    if (!objections.forbidden_files.empty())
+      return Error(ErrorCode::CheckFailed,
+                   "The card forbids changing " + sys::abbreviate_list(objections.forbidden_files) +
+                       ". Put them back as they were.",
+                   "");
+    return std::nullopt;
+  }
+
+  void present() {
+    Fields options{{"--commit-message", run_.subject}};
+    if (!run_.report.empty()) options["--summary"] = run_.report;
+    if (const auto failure = request("review", std::move(options)).failure) throw Error(*failure);
+    log_.append("Ready for review.\n");
+    start_afresh();
+
+    // A request that came in the last instant has been closed by that review, unread.
+    if (has_unheard_requests() && task().state == TaskState::Review)
+      request("rework", {{"--summary", load_change_requests(project_, id_).back()}});
+  }
+
+  void block(const std::string& reason) {
+    if (const auto current = task(); !is_for_agent(current) && current.state != TaskState::Queued) return;
+    log_.append("Blocked: " + reason + "\n");
+    const auto failure =
+        request("block", {{"--reason", as_stored_text(reason, limits::block_reason)}}).failure;
+    if (failure && failure->code() != ErrorCode::WrongState) throw Error(*failure);
+  }
+
+  // The next run begins with a new turn. Only after a kill does one go on from the middle.
+  void start_afresh() {
+    if (!run_.turn_finished && run_.failures == 0) return;
+    run_.turn_finished = false;
+    run_.failures = 0;
+    save_run(project_, id_, run_);
+  }
+
+  Project& project_;
+  TaskId id_;
+  const sys::FileLock& lease_;
+  sys::RollingLog log_;
+  RunRecord run_;
+};
+
+Reply run_agent(const Invocation& call) {
+  auto project = open_project(call, Access::Write);
+  const auto task = project.require_task(find_named_task(call).value());
+  if (task.agent.empty()) return {};
+  if (const auto lease = try_lease(project, task.id)) AgentRun(project, task.id, *lease).run();
+
+  // A cancellation or an approval may have had to wait for the agent to stop.
+  if (const auto git_work = project.require_task(task.id).git_work;
+      git_work == GitWork::Release || git_work == GitWork::Land)
+    start_delivery(project, Delivery::AfterSettling);
+  return {};
+}
+
+}  // namespace
+
+}  // namespace control_room::runner
+
+namespace control_room::run_agent_command {
+
+Command define() {
+  return {.name = "run-agent",
+          .group = Group::Internal,
+          .permission = for_terminal,
+          .summary = "Take one agent task to review; `work` starts this",
+          .options = {{task_argument.name, "T", "The task", true}},
+          .run = runner::run_agent,
+          .runs_until_stopped = true};
+}
+
+}  // namespace control_room::run_agent_command
