@@ -31,7 +31,8 @@ include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 
 # From the bottom up. references/architecture.md says what each is for.
-add_layer(sys LIBRARIES spdlog::spdlog_header_only external::libsodium external::libutf8proc APART log.cpp format.cpp)
+add_layer(sys LIBRARIES spdlog::spdlog_header_only external::libsodium external::libutf8proc
+              APART format.cpp json.cpp log.cpp)
 add_layer(domain USES sys)
 add_layer(store USES domain LIBRARIES external::sqlite3)
 add_layer(git USES domain LIBRARIES external::libgit2)
@@ -63,6 +64,9 @@ target_link_libraries(control_room_sys PUBLIC nlohmann_json::nlohmann_json)
 target_include_directories(control_room_sys SYSTEM PUBLIC
                            $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(control_room_sys PRIVATE FMT_HEADER_ONLY)
+
+# The one place where our own code's speed shows: writing a long queue as JSON.
+set_source_files_properties(src/sys/json.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_library(front_ends OBJECT src/command_table.cpp)
 target_link_libraries(front_ends PUBLIC layer::commands layer::cli layer::codex layer::runner layer::telegram

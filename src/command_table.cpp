@@ -1,5 +1,6 @@
 // Every command, in the order in which help lists them. NAME stands for `NAME_command::define`, which is in
 // commands/NAME.cpp or in the folder of its front end. The events' commands follow from the event table.
+#include <algorithm>
 #include <iterator>
 
 #include "control_room/commands/event_commands.hpp"
@@ -22,12 +23,31 @@
 
 #define DECLARE(name) namespace name##_command { Command define(); }
 #define DEFINE(name) name##_command::define(),
+#define FIND(name) if (identifier == #name) return &defined_once<name##_command::define>();
 // clang-format on
 
 namespace control_room {
 
 CONTROL_ROOM_COMMANDS(DECLARE)
 CONTROL_ROOM_CUSTOMIZED_EVENTS(DECLARE)
+
+template <Command (*define)()>
+const Command& defined_once() {
+  static const auto command = define();
+  return command;
+}
+
+// Codex runs `hook` for each of a model's tool calls, so the whole table is built only where it is needed.
+const Command* find_command(std::string_view name) {
+  std::string identifier(name.find('_') == std::string_view::npos ? name : "");
+  std::replace(identifier.begin(), identifier.end(), '-', '_');
+  CONTROL_ROOM_COMMANDS(FIND)
+
+  const auto& table = command_table();
+  const auto found =
+      std::find_if(table.begin(), table.end(), [&](const Command& each) { return each.name == name; });
+  return found == table.end() ? nullptr : &*found;
+}
 
 const std::vector<Command>& command_table() {
   static const auto table = [] {

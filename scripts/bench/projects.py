@@ -61,10 +61,10 @@ def write_history(folder: Path, task_count: int, queued_count: int, event_count:
     """)
     database.execute("INSERT INTO projects VALUES(?, NULL, 'main', ?)", (str(folder), task_count + 1))
     for n in range(1, task_count + 1):
-        state = "PLANNING" if n == 1 else "QUEUED" if n <= queued_count + 1 else "DONE"
+        task_state = "PLANNING" if n == 1 else "QUEUED" if n <= queued_count + 1 else "DONE"
         database.execute("INSERT INTO tasks(task_number, semantic_name, thread_id, state, queue_position) "
-                         "VALUES(?, ?, ?, ?, ?)", (n, f"Task number {n}", f"thread-{n}", state, n))
-        if state == "QUEUED":
+                         "VALUES(?, ?, ?, ?, ?)", (n, f"Task number {n}", f"thread-{n}", task_state, n))
+        if task_state == "QUEUED":
             database.execute("INSERT INTO dependencies VALUES(?, ?)", (f"T{n:04}", f"T{n - 1:04}"))
     result = json.dumps({"action": "ENQUEUED", "task": "x" * 500})
     database.executemany("INSERT INTO events VALUES(?, ?, ?, 'ENQUEUE_REQUESTED', '{}', 'then', 'then', ?)",

@@ -60,12 +60,8 @@ void shift_lone_argument(const std::vector<Option>& options, Invocation& call) {
   }
 }
 
-}  // namespace
-
-Parsed parse(const Command& command, const std::vector<std::string>& words, Invocation& call) {
-  const auto options = command.all_options();
-  const auto hint = "`control-room help " + std::string(command.name) + "` gives its options.";
-
+Parsed read_words(const std::vector<Option>& options, const std::vector<std::string>& words,
+                  const std::string& hint, Invocation& call) {
   CLI::App app;
   for (const auto& option : options) {
     const std::string name(option.name);
@@ -92,6 +88,16 @@ Parsed parse(const Command& command, const std::vector<std::string>& words, Invo
     throw explain(failure, app.remaining(), words.back(), options, hint);
   }
 
+  return Parsed::Options;
+}
+
+}  // namespace
+
+Parsed parse(const Command& command, const std::vector<std::string>& words, Invocation& call) {
+  const auto options = command.all_options();
+  const auto hint = "`control-room help " + std::string(command.name) + "` gives its options.";
+  if (!words.empty() && read_words(options, words, hint, call) == Parsed::AsksForHelp)
+    return Parsed::AsksForHelp;
   shift_lone_argument(options, call);
   for (const auto& option : options) {
     if (option.required && !call.has(option))

@@ -63,6 +63,7 @@ const EventSpec& select_spec(const Invocation& call, const std::vector<EventKind
 
 void add_option(Command& command, const Option& option) {
   const auto same = [&](const Option& known) { return known.name == option.name; };
+
   if (std::none_of(command.options.begin(), command.options.end(), same)) command.options.push_back(option);
 }
 

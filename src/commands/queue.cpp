@@ -20,8 +20,8 @@ struct Listing {
 
 void to_json(Json& json, const Listing& listing) {
   json["projectRoot"] = listing.project_root;
-  if (listing.others) json["others"] = *listing.others;
-  json["queue"] = listing.queue;
+  if (listing.others) json["others"] = task_list_json(*listing.others);
+  json["queue"] = task_list_json(listing.queue);
 }
 
 Row task_row(const TaskView& task, const std::string& root) {

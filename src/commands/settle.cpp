@@ -14,7 +14,7 @@ struct Settled {
 void to_json(Json& json, const Settled& settled) {
   json = settled.report;
   json["processed"] = processed_json(settled.applied);
-  json["queue"] = settled.queue;
+  json["queue"] = task_list_json(settled.queue);
 }
 
 Reply run(const Invocation& call) {

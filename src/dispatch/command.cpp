@@ -12,13 +12,6 @@ std::vector<Option> Command::all_options() const {
   return all;
 }
 
-const Command* find_command(std::string_view name) {
-  const auto& table = command_table();
-  const auto found =
-      std::find_if(table.begin(), table.end(), [&](const Command& command) { return command.name == name; });
-  return found == table.end() ? nullptr : &*found;
-}
-
 const Command& require_command(std::string_view name) {
   if (const auto* command = find_command(name)) return *command;
   // What people bring from Git and the shell.

@@ -15,7 +15,7 @@ Task TaskSource::require_task(TaskId id) {
 std::vector<Task> TaskSource::load_unmet_dependencies(const Task& task) {
   std::vector<Task> unmet;
   for (const auto id : task.dependencies) {
-    if (auto dependency = require_task(id); dependency.state != TaskState::Done)
+    if (auto dependency = require_task(id); !meets_dependency(dependency.state))
       unmet.push_back(std::move(dependency));
   }
   return unmet;

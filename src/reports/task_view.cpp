@@ -36,7 +36,7 @@ TaskView view_task(Project& project, Task task) {
 }
 
 std::vector<TaskView> view_tasks(Project& project, std::vector<Task> tasks) {
-  WaitFinder finder(project);
+  WaitFinder finder(project, tasks);
   std::vector<TaskView> views;
   views.reserve(tasks.size());
   for (auto& task : tasks) views.push_back(view_with(finder, project, std::move(task)));

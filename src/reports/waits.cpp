@@ -1,7 +1,6 @@
 #include "control_room/reports/waits.hpp"
 
 #include "control_room/project/leases.hpp"
-#include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room {
@@ -12,6 +11,10 @@ std::optional<Wait> obstacle_wait(const std::string& obstacle) {
 }
 
 }  // namespace
+
+WaitFinder::WaitFinder(Project& project, const std::vector<Task>& loaded) : project_(project) {
+  for (const auto& task : loaded) states_.emplace_hint(states_.end(), task.id, task.state);
+}
 
 std::vector<Wait> WaitFinder::find_waits(const Task& task) {
   std::vector<Wait> waits;
@@ -31,12 +34,19 @@ std::vector<Wait> WaitFinder::find_waits(const Task& task) {
   return waits;
 }
 
+TaskState WaitFinder::state_of(TaskId id) {
+  const auto known = states_.find(id);
+  return known != states_.end() ? known->second : states_[id] = project_.tasks().require_task(id).state;
+}
+
 std::optional<Wait> WaitFinder::find_dependency_wait(const Task& task) {
   Wait wait{WaitReason::Dependencies};
-  for (const auto& dependency : project_.tasks().load_unmet_dependencies(task)) {
-    wait.text += sys::format("{}{} ({})", wait.tasks.empty() ? "depends on " : ", ", dependency.id.text(),
-                             sys::ascii_lower(name_of(dependency.state)));
-    wait.tasks.push_back(dependency.id);
+  for (const auto id : task.dependencies) {
+    const auto state = state_of(id);
+    if (meets_dependency(state)) continue;
+    wait.text += (wait.tasks.empty() ? "depends on " : ", ") + id.text() + " (" +
+                 sys::ascii_lower(name_of(state)) + ")";
+    wait.tasks.push_back(id);
   }
   return wait.tasks.empty() ? std::nullopt : std::optional(std::move(wait));
 }

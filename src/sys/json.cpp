@@ -1,12 +1,15 @@
 #include "control_room/sys/json.hpp"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "control_room/sys/format.hpp"
 
 namespace control_room {
+namespace {
 
-std::string to_text(const Json& value) {
+std::string write_json(const Json& value) {
   std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
   if (text.find('\xC2') == std::string::npos) return text;
 
@@ -20,6 +23,29 @@ std::string to_text(const Json& value) {
     }
   }
   return safe;
+}
+
+bool is_already_written(const Json& value) { return value.is_binary(); }
+
+}  // namespace
+
+std::string to_text(const Json& value) {
+  if (!value.is_object() || std::none_of(value.begin(), value.end(), is_already_written))
+    return write_json(value);
+  std::string text;
+  for (const auto& [key, each] : value.get_ref<const Json::object_t&>()) {
+    text += (text.empty() ? "{" : ",") + write_json(key) + ":";
+    if (is_already_written(each)) {
+      text.append(reinterpret_cast<const char*>(each.get_binary().data()), each.get_binary().size());
+    } else {
+      text += write_json(each);
+    }
+  }
+  return text += "}";
+}
+
+Json already_written(std::string_view text) {
+  return Json::binary(Json::binary_t::container_type(text.begin(), text.end()));
 }
 
 Json parse_json(std::string_view text) { return Json::parse(text); }

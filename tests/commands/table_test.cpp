@@ -12,9 +12,16 @@ TEST_CASE("Commands and their options have names of their own") {
   for (const auto& command : command_table()) {
     CAPTURE(command.name);
     CHECK(names.insert(command.name).second);
+    CHECK(require_command(command.name).summary == command.summary);
     std::set<std::string_view> options;
     for (const auto& option : command.all_options()) CHECK(options.insert(option.name).second);
   }
+}
+
+TEST_CASE("A command is found only as it is spelled") {
+  CHECK(find_command("review-packet") != nullptr);
+  CHECK(find_command("review_packet") == nullptr);
+  CHECK(find_command("") == nullptr);
 }
 
 TEST_CASE("The tables of states and events are in the order of their enums") {

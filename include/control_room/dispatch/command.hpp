@@ -35,9 +35,8 @@ struct Command {
   [[nodiscard]] std::vector<Option> all_options() const;
 };
 
-// Defined beside `main`, since the front ends have commands too.
+// These two are defined beside `main`, since the front ends have commands too.
 const std::vector<Command>& command_table();
-
 const Command* find_command(std::string_view name);
 
 // Refuses an unknown name, with a guess at what was meant.

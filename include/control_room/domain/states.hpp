@@ -35,5 +35,6 @@ std::optional<TaskState> parse_state(std::string_view name);
 
 inline std::string_view name_of(TaskState state) { return spec_of(state).name; }
 inline bool is_active(TaskState state) { return spec_of(state).is_active; }
+inline bool meets_dependency(TaskState state) { return state == TaskState::Done; }
 
 }  // namespace control_room

@@ -37,6 +37,9 @@ Json processed_json(const std::vector<LogEntry>& applied);
 // With its ID, which a stored fact lacks.
 Json fact_json(const Fact& fact);
 
+// A list that may have thousands of tasks. See `already_written`.
+Json task_list_json(const std::vector<TaskView>& tasks);
+
 // The report's `activation`, which says why if nothing started.
 Json shared_activation_json(const SettlementReport& report);
 

@@ -35,16 +35,19 @@ struct Wait {
 // What all tasks have in common is looked up once, so use one for a whole list.
 class WaitFinder {
  public:
-  explicit WaitFinder(Project& project) : project_(project) {}
+  // `loaded` spares a query for each dependency that is among them.
+  explicit WaitFinder(Project& project, const std::vector<Task>& loaded = {});
 
   std::vector<Wait> find_waits(const Task& task);
 
  private:
+  TaskState state_of(TaskId id);
   std::optional<Wait> find_dependency_wait(const Task& task);
   std::optional<Wait> find_start_wait(const Task& task);
   Wait wait_for_runner();
 
   Project& project_;
+  std::map<TaskId, TaskState> states_;
   std::optional<std::vector<TaskId>> occupants_;  // of the shared checkout: one or none
   std::optional<bool> has_runner_;
 };

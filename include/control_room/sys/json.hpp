@@ -16,6 +16,10 @@ class JsonFields;
 // One line of valid JSON that is safe on a terminal, whatever bytes its strings hold.
 std::string to_text(const Json& value);
 
+// Stands for `text`, which came from `to_text`, so that a long list need never be built as one value. It can
+// only be a member of the outermost object.
+Json already_written(std::string_view text);
+
 // Throws if `text` is not JSON.
 Json parse_json(std::string_view text);
 
