@@ -65,7 +65,7 @@ def many_tasks(folder: Path, scale: int) -> Times:
     write_history(folder, 1000 * scale, 1000 * scale - 1, 10_000 * scale)
     ends = [f"T{1000 * scale - n}" for n in range(5)]
     cases = {"queue": [["queue"]] * 5, "settle": [["settle"]] * 5, "telemetry": [["telemetry"]] * 5,
-              "move --first": [["move", task, "--first"] for task in ends]}
+             "move --first": [["move", task, "--first"] for task in ends]}
     return {f"`{name}` with 1,000 queued tasks": statistics.median(elapsed([BINARY, *words]) for words in commands)
             for name, commands in cases.items()}
 

@@ -158,8 +158,8 @@ def hooks(scratch: Path) -> None:
 
     patch = {"command": f"*** Begin Patch\n*** Update File: {files[0]}\n*** End Patch\n"}
     cases = {"no project": lambda: hook(scratch, "UserPromptSubmit", prompt="Hello"),
-              "a prompt": lambda: hook(project, "UserPromptSubmit", prompt="Hello"),
-              "a patch": lambda: hook(project, "PreToolUse", tool_name="apply_patch", tool_input=patch)}
+             "a prompt": lambda: hook(project, "UserPromptSubmit", prompt="Hello"),
+             "a patch": lambda: hook(project, "PreToolUse", tool_name="apply_patch", tool_input=patch)}
     heading("Hook", "control-room", "`true`", "Ratio")
     for name, timed in cases.items():
         row(name, *medians(100, timed, lambda: elapsed([TRUE])))

@@ -100,7 +100,7 @@ class CodexTurn {
 
   void begin_item(const Json& item) {
     const auto type = text_at(item, "type");
-    if (type == "commandExecution") supervisor_.log("$ " + text_at(item, "command") + "\n");
+    if (type == "commandExecution") supervisor_.note_command(text_at(item, "command"));
     // A request to change files does not say how; the item that it names does.
     if (type == "fileChange") patches_[text_at(item, "id")] = describe_patch(item, true);
   }

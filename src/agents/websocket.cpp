@@ -1,5 +1,4 @@
 // Boost.Beast is slow to compile, so it stays in this file and in the board's http_server.cpp.
-#include <utility>
 #include <utility>  // Boost 1.74 forgets it
 
 #include <boost/asio/local/stream_protocol.hpp>
@@ -7,7 +6,6 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket.hpp>
 
-#include "control_room/domain/input.hpp"
 #include "transport.hpp"
 
 namespace control_room::agents {

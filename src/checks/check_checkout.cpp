@@ -71,7 +71,7 @@ CheckCheckout::~CheckCheckout() {
   }
 }
 
-// Whoever has the entry lock is next, so one that waits to run alone is not overtaken.
+// Waiters take `entry.lock` first, so later runs cannot overtake one that needs every checkout.
 void CheckCheckout::take(const CheckPlan& plan, Sharing sharing) {
   sys::create_private_folders(home_of(project_));
   std::optional<sys::FileLock> entry;

@@ -31,9 +31,9 @@ Caller identify_caller() {
   return {.thread = thread,
           .is_subagent = !thread.empty() && sys::find_variable("CODEX_SESSION_ID").value_or(thread) != thread,
           .channel = sys::find_variable(channel_variable).value_or(""),
-          .run_in = sys::find_variable(project_variable)
-                        .value_or(sys::find_variable(git::locked_variable).value_or("")),
-          .run_for = sys::find_variable(task_variable).value_or("")};
+          .parent_project = sys::find_variable(project_variable)
+                                .value_or(sys::find_variable(git::locked_variable).value_or("")),
+          .agent_task = sys::find_variable(task_variable).value_or("")};
 }
 
 Screen describe_screen() {

@@ -3,7 +3,6 @@
 
 #include <array>
 
-#include "control_room/domain/input.hpp"
 #include "control_room/sys/enum_names.hpp"
 #include "transcript.hpp"
 

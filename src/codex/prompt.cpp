@@ -65,16 +65,16 @@ class Prompt {
     return membership_.role == Role::Worker ? &membership_.task.value() : nullptr;
   }
 
-  void record_turn(bool is_brief) {
+  void record_turn(bool is_terse) {
     update_turn(project_, event_.thread, [&](Turn& turn) {
       mid_turn_ = turn.open && turn.id == event_.turn;
       if (!mid_turn_) {
         turn = next_turn(turn, event_.turn);
-        turn.typed = origin_.is_typed() && !is_brief;
+        turn.typed = origin_.is_typed() && !is_terse;
         turn.side_chat = turn.side_chat || origin_.speaker == Speaker::SideChat;
         if (origin_.is_typed()) turn.desktop = origin_.is_desktop();
       }
-      turn.mentions_approval = turn.mentions_approval || (!is_brief && mentions_approval(text_));
+      turn.mentions_approval = turn.mentions_approval || (!is_terse && mentions_approval(text_));
     });
   }
 
@@ -109,7 +109,7 @@ class Prompt {
 
   HookAnswer receive_brief(std::int64_t activation) {
     if (task() != nullptr && acknowledge_brief(project_, task()->id, activation)) {
-      // That saves the model a call.
+      // Include the context now, so that the model need not run `control-room context`.
       const bool points_to_context = has_more_than_brief(project_, *task());
       return tell_model(points_to_context ? "Here is its context, so do not run that:\n\n" +
                                                 build_context(project_, *task(), usual_context_bytes).text

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include "control_room/domain/input.hpp"
 #include "control_room/sys/json_fields.hpp"
 #include "control_room/sys/text.hpp"
 

@@ -39,7 +39,7 @@ Command define() {
           .examples = {"brief T3"},
           .options = {task_argument, task_option},
           .run = run,
-          .suits = &Task::is_at_work};
+          .completes_task = &Task::is_at_work};
 }
 
 }  // namespace control_room::brief_command

@@ -26,7 +26,7 @@ Reply run(const Invocation& call) {
   auto project = open_project(call, Access::Write);
   const auto task = require_task(project, call);
   const auto& caller = call.caller;
-  if (!caller.run_for.empty() && is_automatic(project, caller) && caller.run_for != task.id.text())
+  if (!caller.agent_task.empty() && is_automatic(project, caller) && caller.agent_task != task.id.text())
     throw Error(ErrorCode::NotPermitted, "An unattended agent can only check its own task.",
                 "Leave the task out.");
   const auto report = check_task(project, task.id, call.progress);
@@ -44,7 +44,7 @@ Command define() {
           .examples = {"check T3"},
           .options = {task_argument, task_option},
           .run = run,
-          .suits = &Task::is_editable};
+          .completes_task = &Task::is_editable};
 }
 
 }  // namespace control_room::check_command

@@ -97,7 +97,7 @@ class Completer {
     }
     if (option.takes == Takes::Path) lines_ += ":files\n";
     if (option.takes == Takes::Command) offer_commands();
-    if (option.takes == Takes::OwnTask) offer_tasks(command.suits);
+    if (option.takes == Takes::OwnTask) offer_tasks(command.completes_task);
     if (option.takes == Takes::AnyTask) offer_tasks({});
     if (option.takes == Takes::ActiveTask)
       offer_tasks([](const Task& task) { return is_active(task.state); });

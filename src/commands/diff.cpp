@@ -49,7 +49,7 @@ Command define() {
           .examples = {"diff T3", "diff T3 --stat", "diff T3 --since-review"},
           .options = {task_argument, task_option, stat, since_review},
           .run = run,
-          .suits = [](const Task& task) { return task.has_workspace || task.has_landed(); }};
+          .completes_task = [](const Task& task) { return task.has_workspace || task.has_landed(); }};
 }
 
 }  // namespace control_room::diff_command

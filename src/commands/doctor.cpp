@@ -37,7 +37,8 @@ void show(Page& page, const Diagnosis& diagnosis) {
 }
 
 Reply run(const Invocation& call) {
-  Diagnosis diagnosis{{diagnose_git(), diagnose_installation(list_unasked_commands()), diagnose_hooks()}};
+  Diagnosis diagnosis{
+      {diagnose_git(), diagnose_installation(list_allow_listed_commands()), diagnose_hooks()}};
   try {
     for (auto& finding : diagnose_project(locate(call))) diagnosis.findings.push_back(std::move(finding));
   } catch (const Error& failure) {

@@ -74,7 +74,7 @@ Command protocol_command(const EventSpec& spec) {
                   .summary = spec.summary,
                   .options = {task_argument, task_option},
                   .run = [&spec](const Invocation& call) { return record(call, spec); },
-                  .suits = [&spec](const Task& task) { return applies_to(task, spec.kind); },
+                  .completes_task = [&spec](const Task& task) { return applies_to(task, spec.kind); },
                   .events = {spec.kind}};
   for (const auto& field : spec.fields) add_option(command, option_for(field, Form::Protocol));
   add_option(command, key_option);
@@ -91,7 +91,7 @@ Command everyday_command(EventKind kind, const std::vector<Option>& more_options
                   .permission = for_workers,
                   .summary = spec.summary,
                   .options = {task_argument},
-                  .suits = [kind](const Task& task) { return applies_to(task, kind); }};
+                  .completes_task = [kind](const Task& task) { return applies_to(task, kind); }};
   for (const auto& variant : event_specs()) {
     if (variant.everyday != spec.everyday) continue;
     command.events.push_back(variant.kind);

@@ -74,8 +74,8 @@ void show(Page& page, const SettledRequest& settled) {
   constexpr const char* open_conflicts = "Conflicts to settle by editing";
   const auto& result = settled.result;
   const auto id = settled.task.id;
-  const bool is_brief = page.is_chat() && !settled.failure;
-  if (is_brief && !result.subject.empty()) page.line("Approved \"" + result.subject + "\".");
+  const bool is_terse = page.is_chat() && !settled.failure;
+  if (is_terse && !result.subject.empty()) page.line("Approved \"" + result.subject + "\".");
   if (const auto sentence = settled.failure ? "" : describe_request(settled); !sentence.empty())
     page.line(sentence);
   if (result.withdrew_approval) page.line("Its earlier approval is withdrawn.");
@@ -92,7 +92,7 @@ void show(Page& page, const SettledRequest& settled) {
               Colour::Yellow);
   }
   show_settlement(page, settled.report, id, settled.failure);
-  if (is_brief) page.join_lines();
+  if (is_terse) page.join_lines();
 }
 
 Error conflict_error(Project& project, TaskId task, const outcome::Conflicted& conflicted) {
@@ -116,7 +116,7 @@ bool is_unfinished(const LogEntry& request, const RequestResult& result, const T
   const auto pending = task.all_git_work();
   return std::any_of(pending.begin(), pending.end(), [&](const RequestedGitWork& each) {
     if (each.git_work == GitWork::Start) return is_start(request.event().kind);
-    return each.git_work != GitWork::Release && each.event == event_behind(request);
+    return each.git_work != GitWork::Release && each.event == original_request(request);
   });
 }
 
@@ -124,7 +124,7 @@ bool is_unfinished(const LogEntry& request, const RequestResult& result, const T
 Refusal find_failure(Project& project, const LogEntry& request, const RequestResult& result, const Task& task,
                      const Settlement& settlement) {
   if (result.rejection) return result.rejection;
-  const auto event = event_behind(request);
+  const auto event = original_request(request);
   for (const auto& each : settlement.outcomes) {
     if (each.task != task.id || each.cause != event) continue;
     if (each.as<outcome::Landed>() != nullptr || is_own_git_outcome(each)) return std::nullopt;

@@ -28,7 +28,7 @@ void show(Page& page, const Installed& installed) {
   for (const auto& note : installed.notes) page.line(note, Colour::Yellow);
 }
 
-Reply run(const Invocation& /*call*/) { return reply_with(Installed{install(list_unasked_commands())}); }
+Reply run(const Invocation& /*call*/) { return reply_with(Installed{install(list_allow_listed_commands())}); }
 
 }  // namespace
 

@@ -31,7 +31,7 @@ Command define() {
           .examples = {"path T3"},
           .options = {task_argument, task_option},
           .run = run,
-          .suits = &Task::has_workspace};
+          .completes_task = &Task::has_workspace};
 }
 
 }  // namespace control_room::path_command

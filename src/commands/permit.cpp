@@ -43,7 +43,7 @@ Command define() {
           .examples = {"permit T3 --request 5e0c19ab"},
           .options = {task_argument, task_option, request, decline},
           .run = run,
-          .suits = &Task::is_editable};
+          .completes_task = &Task::is_editable};
 }
 
 }  // namespace control_room::permit_command

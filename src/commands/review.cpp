@@ -27,8 +27,9 @@ class Timekeeper final : public agents::Supervisor {
       : call_(call), deadline_(std::chrono::steady_clock::now() + limit) {}
 
   bool may_go_on() override { return std::chrono::steady_clock::now() < deadline_; }
-  void log(std::string_view text) override {
-    if (call_.progress && text.starts_with("$ ")) call_.progress(std::string(text));
+  void log(std::string_view /*text*/) override {}
+  void note_command(const std::string& command) override {
+    if (call_.progress) call_.progress("$ " + command + "\n");
   }
 
  private:

@@ -14,8 +14,10 @@ Error not_permitted(const std::string& message,
   return {ErrorCode::NotPermitted, message, hint};
 }
 
-// A project's checks may well run control-room on repositories of their own.
-bool is_run_by_us(const fs::path& root, const Caller& caller) { return caller.run_in == root.string(); }
+// Whether this project started the caller. A check may run control-room on another repository.
+bool is_run_by_us(const fs::path& root, const Caller& caller) {
+  return caller.parent_project == root.string();
+}
 
 Refusal authorize_remote(const Command& command, const Permission& permission, const Invocation& call) {
   if (!permission.remote) return terminal_only(command.name, call.caller.channel);
@@ -28,9 +30,10 @@ Refusal authorize_remote(const Command& command, const Permission& permission, c
 // For the checks, hooks, set-up commands and agents that we run, any of which an agent may have written.
 Refusal authorize_our_own(const Command& command, const Permission& permission, const Invocation& call) {
   const auto& caller = call.caller;
-  const bool is_script = caller.run_for.empty();
-  const bool allowed = is_script ? permission.script
-                                 : (caller.run_for == reviewer_task ? permission.reviewer : permission.agent);
+  const bool is_script = caller.agent_task.empty();
+  const bool allowed = is_script
+                           ? permission.script
+                           : (caller.agent_task == reviewer_task ? permission.reviewer : permission.agent);
   if (allowed || !git::find_enclosing_checkout(fs::weakly_canonical(fs::absolute(project_folder(call)))) ||
       !is_run_by_us(locate(call).primary.folder, caller))
     return std::nullopt;
@@ -70,7 +73,7 @@ Refusal authorize_automatic(Project& project, const Task& task, const Event& eve
   const bool run_by_us = is_run_by_us(project.root(), caller);
   if (run_by_us && traits.needs_user)
     return not_permitted("No agent, check, hook or set-up command can approve or cancel a task.");
-  if (run_by_us && !caller.run_for.empty()) return authorize_agent(task, caller.run_for, event.kind);
+  if (run_by_us && !caller.agent_task.empty()) return authorize_agent(task, caller.agent_task, event.kind);
   const auto own = project.find_task_of_thread(caller.thread);
   if (own && !own->agent.empty() && is_leased(project, own->id))
     return authorize_agent(task, own->id.text(), event.kind);
@@ -78,7 +81,7 @@ Refusal authorize_automatic(Project& project, const Task& task, const Event& eve
                                                     : std::nullopt;
 }
 
-// Without hooks we cannot tell who is speaking, but another task's agent is not the user.
+// With no hook's record of the turn, only a terminal, the console or the task's own thread may approve.
 Refusal authorize_approver(Project& project, const Task& task, const Caller& caller) {
   if (caller.thread.empty() || caller.thread == project.record().console_thread) return std::nullopt;
   if (caller.thread == task.thread_id && task.has_chat()) return std::nullopt;
@@ -95,7 +98,7 @@ Refusal authorize(const Command& command, const Invocation& call) {
   const auto permission = of_form.value_or(command.permission);
   Refusal refusal;
   if (!call.caller.channel.empty()) refusal = authorize_remote(command, permission, call);
-  if (!refusal && !call.caller.run_in.empty()) refusal = authorize_our_own(command, permission, call);
+  if (!refusal && !call.caller.parent_project.empty()) refusal = authorize_our_own(command, permission, call);
   if (!refusal && !call.caller.thread.empty()) refusal = authorize_thread(command, permission, call);
   return refusal;
 }
@@ -104,7 +107,8 @@ Refusal authorize(Project& project, const Task& task, Event& event, const Caller
   if (auto refusal =
           is_automatic(project, caller) ? authorize_automatic(project, task, event, caller) : std::nullopt)
     return refusal;
-  if (event.kind == EventKind::Sync && caller.run_for != task.id.text() && is_agent_alive(project, task.id))
+  if (event.kind == EventKind::Sync && caller.agent_task != task.id.text() &&
+      is_agent_alive(project, task.id))
     return agent_at_work(task.id);
 
   if (!caller.channel.empty() && is_approval(event.kind)) {

@@ -28,10 +28,10 @@ const Command& require_command(std::string_view name) {
                   "`control-room help` lists the commands.");
 }
 
-std::vector<std::string_view> list_unasked_commands() {
+std::vector<std::string_view> list_allow_listed_commands() {
   std::vector<std::string_view> names;
   for (const auto& command : command_table()) {
-    if (command.permission.unasked && command.group != Group::Internal) names.push_back(command.name);
+    if (command.permission.allow_listed && command.group != Group::Internal) names.push_back(command.name);
   }
   return names;
 }

@@ -87,7 +87,7 @@ std::optional<Task> find_task(Project& project, const Invocation& call) {
   }
   const auto& location = project.location();
   if (location.worktree_task) return project.require_task(*location.worktree_task);
-  return location.in_foreign_worktree ? std::nullopt : project.find_checkout_holder();
+  return location.in_foreign_worktree ? std::nullopt : project.find_task_with_files_in_checkout();
 }
 
 Task require_task(Project& project, const Invocation& call) {

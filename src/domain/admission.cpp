@@ -14,7 +14,7 @@ bool is_among(const std::vector<TaskState>& states, TaskState state) {
   return std::find(states.begin(), states.end(), state) != states.end();
 }
 
-// These three are for a task that has not begun.
+// Enqueue, plan and depend do not apply to a task that was blocked after it started.
 bool is_too_late(const Task& task, EventKind kind) {
   return (kind == EventKind::Enqueue || kind == EventKind::Plan || kind == EventKind::AddDependency) &&
          task.state == TaskState::Blocked && task.prior_state != TaskState::Queued;
@@ -85,15 +85,6 @@ Refusal admit(TaskSource& source, const Event& event) {
 
 bool applies_to(const Task& task, EventKind kind) {
   return is_among(spec_of(kind).states, task.state) && !is_too_late(task, kind);
-}
-
-std::vector<std::string_view> list_actions(const Task& task) {
-  std::vector<std::string_view> actions;
-  for (const auto& spec : event_specs()) {
-    if (spec.traits.is_action && applies_to(task, spec.kind)) actions.push_back(spec.everyday);
-  }
-  if (task.is_editable()) actions.emplace_back("check");
-  return actions;
 }
 
 }  // namespace control_room

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "control_room/domain/input.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/text.hpp"
 

@@ -1,6 +1,7 @@
 // Validating what a user gives for a field of an event.
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/event_table.hpp"
+#include "control_room/domain/input.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"

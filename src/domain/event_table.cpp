@@ -1,5 +1,7 @@
 #include "control_room/domain/event_table.hpp"
 
+#include "control_room/domain/input.hpp"
+
 namespace control_room {
 namespace {
 
@@ -93,7 +95,7 @@ std::vector<EventSpec> build_specs() {
      {text_field("question", "--question", Optional, "What it asks, for the inbox and notifications")}},
     {Kind::Answered, "USER_INPUT_RECEIVED", "request-user-response", "answered", "",
      "Clear the mark that ask set", "answered T3",
-     {.is_for_agents = true, .starts_agent = true},
+     {.is_action = true, .is_for_agents = true, .starts_agent = true},
      {Running}, {}, {}},
     {Kind::Model, "MENTAL_MODEL_RECORDED", "record-mental-model", "model", "",
      "Record a task's mental model, or the fields of it that changed", "model T3 --approach 'Log at the service layer'",

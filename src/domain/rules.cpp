@@ -171,7 +171,7 @@ class Transition {
                    "Remove one of those dependencies first, with `control-room depend --remove`.");
     }
     dependencies.insert(place, other.id);
-    // It may no longer be free to start at once.
+    // Setting the state again drops any pending request to start, since the new dependency is not done.
     if (task_.state == Queued && other.state != Done) edits_.set_state(task_, Queued);
     return Effect::DependencyAdded;
   }
@@ -290,7 +290,7 @@ class Transition {
                      "Run `control-room settle`, then resume " + id_ + " again; it goes on in a worktree.");
       }
       edits_.set_state(task_, state);
-      // Its thread does not know that it may go on.
+      // It was resumed from outside its thread, so the thread gets a brief.
       if (state == Running && circumstances_.from_elsewhere && task_.has_chat())
         task_.pending_brief = event_.sequence;
       if (task_.conflicted) task_.add_git_work(GitWork::Sync, event_.sequence);

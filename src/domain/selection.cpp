@@ -1,6 +1,5 @@
 #include "control_room/domain/selection.hpp"
 
-#include "control_room/domain/input.hpp"
 #include "control_room/sys/text.hpp"
 
 namespace control_room {

@@ -4,6 +4,7 @@
 
 #include "control_room/domain/card.hpp"
 #include "control_room/domain/ids.hpp"
+#include "control_room/domain/input.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/suggestion.hpp"
 #include "control_room/sys/text.hpp"

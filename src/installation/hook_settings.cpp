@@ -128,7 +128,7 @@ bool hooks_are_registered() {
     return find_ours(parse_settings(sys::find_file_text(hooks_file()).value_or("")), "UserPromptSubmit")
         .has_value();
   } catch (const Error&) {
-    return true;  // doubt must not waive a check
+    return true;  // assume that ours are there, so that approvals are still checked
   }
 }
 

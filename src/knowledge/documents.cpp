@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "control_room/domain/input.hpp"
 #include "control_room/git/refs.hpp"
 #include "control_room/git/scan.hpp"
 #include "control_room/records/knowledge_records.hpp"
@@ -28,7 +29,7 @@ class Present {
       : repository_(repository),
         base_(git::tree_of(repository, git::find_ref(repository, project.base().ref()))),
         head_(git::tree_of(repository, git::head_commit(repository, project.primary()))),
-        task_in_checkout_(project.find_checkout_holder().has_value()) {
+        task_in_checkout_(project.find_task_with_files_in_checkout().has_value()) {
     for (auto& change : git::scan(repository, project.primary()).changes)
       edits_[change.path] = std::move(change.after.id);
   }
@@ -145,7 +146,7 @@ std::vector<Document> list_documents(Project& project) {
   std::vector<Document> documents;
   for (const auto& [path, link] : links) {
     auto document = comparison.examine(path, link);
-    // Confirming a deleted document, or never having implemented it, is the end of it.
+    // A deleted document is listed only while it is out of sync.
     if (document.state == DocumentState::OutOfSync || sys::is_present(project.root() / path))
       documents.push_back(std::move(document));
   }

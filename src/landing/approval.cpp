@@ -9,6 +9,7 @@
 #include "control_room/project/git_lock.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/workspace/conflicts.hpp"
 #include "control_room/workspace/revisions.hpp"
 #include "control_room/workspace/workspace.hpp"
 #include "format2.hpp"
@@ -22,7 +23,7 @@ std::vector<std::string> first_few(std::vector<std::string> paths) {
   return paths;
 }
 
-// A `resolve` that was asked for first counts, although it has not been carried out yet.
+// A conflict that has a pending `resolve` counts as resolved.
 void expect_resolves(Project& project, const Task& task, WorkspaceRecord& record) {
   for (const auto& [git_work, event] : task.all_git_work()) {
     if (git_work != GitWork::Resolve) continue;
@@ -31,7 +32,7 @@ void expect_resolves(Project& project, const Task& task, WorkspaceRecord& record
   }
 }
 
-// A tree says nothing of the commits that lead to it, and one of them may hold what a later one removes.
+// Lists the commits made since the review. They can hold content that the final tree does not show.
 void note_unreviewed_commits(Project& project, git::Repository& repository, const Task& task,
                              const Event& request, const OwnChange& change, Approval& approval) {
   if (change.commits.empty() || change.folds_commits) return;
@@ -92,7 +93,7 @@ Approval read_approval(Project& project, git::Repository& repository, const Task
   return approval;
 }
 
-std::optional<Approval> read_approval_if_still(Project& project, const Task& task, const Event& request) {
+std::optional<Approval> read_approval_if_idle(Project& project, const Task& task, const Event& request) {
   const bool will_get_worktree =
       task.git_work != GitWork::None && task.git_work != GitWork::Land && project.has_lost_worktree(task);
   if (task.interrupted || will_get_worktree) return std::nullopt;
@@ -108,7 +109,7 @@ std::optional<Approval> read_approval_if_still(Project& project, const Task& tas
 void complete_approval(Project& project, const Task& task) {
   const auto waiting = find_approval(project, task.id);
   if (!waiting || waiting->event != task.approval_event() || waiting->revision || waiting->refusal) return;
-  if (auto approval = read_approval_if_still(project, task, project.load_event(waiting->event)))
+  if (auto approval = read_approval_if_idle(project, task, project.load_event(waiting->event)))
     update_approval(project, task.id, *approval);
 }
 
@@ -131,7 +132,7 @@ bool repeats_approval(Project& project, const Task& task, const Event& request) 
     return tree == approval->revision->tree ||
            (approval->hooked && tree == git::tree_of(repository, approval->hooked->commit));
   } catch (const std::exception&) {
-    return true;  // a workspace that cannot be read has nothing newer to offer
+    return true;  // an unreadable workspace counts as unchanged
   }
 }
 

@@ -6,6 +6,7 @@
 #include "control_room/review/task_change.hpp"
 #include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/workspace/conflicts.hpp"
 #include "control_room/workspace/revisions.hpp"
 #include "control_room/workspace/workspace.hpp"
 
@@ -115,7 +116,7 @@ Refusal refuse_vanished_work(Project& project, git::Repository& repository, cons
                "Do the work again. " + confirm);
 }
 
-// A file that the approval names is no surprise, and nor is one that only its --include brings in.
+// The files changed since the review, apart from those that this approval includes or excludes.
 std::vector<std::string> list_unseen(Project& project, git::Repository& repository, const Task& task,
                                      const Event& approval, const std::optional<Revision>& reviewed,
                                      std::vector<std::string> changed) {
@@ -131,7 +132,8 @@ std::vector<std::string> list_unseen(Project& project, git::Repository& reposito
   return changed;
 }
 
-// Where the user has not been watching the files, only what was presented may land.
+// Refuses files that differ from the review. It is for an agent's task and for a remote approval, where the
+// user has not been watching the files.
 Refusal refuse_unreviewed(Project& project, git::Repository& repository, const Task& task,
                           const OwnChange& change, bool has_review, const std::vector<std::string>& changed) {
   const auto id = task.id.text();

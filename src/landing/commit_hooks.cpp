@@ -80,7 +80,7 @@ void require_nothing_swept_in(git::Repository& repository, const OwnChange& befo
       });
 }
 
-// Those that are no part of the approved change.
+// The files that the hooks changed and the approved change did not touch.
 std::vector<std::string> list_added_by_hooks(git::Repository& repository, const Revision& revision,
                                              const ObjectId& commit) {
   auto changes = list_made_by_hooks(repository, revision, commit);
@@ -163,12 +163,14 @@ std::optional<HookedCommit> commit_in_workspace(Job& job, const Approval& approv
     throw;
   }
   end_committing(job, step);
-  // Without the set-up that the project is known to need, a formatter could not run anywhere else.
+  // If the hooks changed the commit, they run again in a clean checkout. That is skipped if they touched only
+  // approved files, and the project has a `setup` or seems to need one.
   const auto& revision = change->revision;
-  const bool is_in_doubt = git::tree_of(job.repository, commit) != revision.tree &&
-                           (!list_added_by_hooks(job.repository, revision, commit).empty() ||
-                            (!has_setup && advise_setup(job.project).empty()));
-  return HookedCommit{commit, plan.parent, true, plan.signing == git::Signing::AsConfigured, is_in_doubt};
+  const bool needs_clean_rerun = git::tree_of(job.repository, commit) != revision.tree &&
+                                 (!list_added_by_hooks(job.repository, revision, commit).empty() ||
+                                  (!has_setup && advise_setup(job.project).empty()));
+  return HookedCommit{commit, plan.parent, true, plan.signing == git::Signing::AsConfigured,
+                      needs_clean_rerun};
 }
 
 void end_committing(Job& job, const Committing& step) {
@@ -202,7 +204,7 @@ std::optional<HookedCommit> commit_in_check_checkout(Project& project, TaskId ta
   CheckCheckout place(project, checkout_plan, Sharing::Allowed);
   auto& repository = place.repository();
   auto first = approval.hooked;
-  if (first) first->is_in_doubt = false;
+  if (first) first->needs_clean_rerun = false;
   try {
     const auto commit = commit_in(place, checkout_plan, approval, limits, plan);
     if (first && git::tree_of(repository, first->commit) == git::tree_of(repository, commit)) return *first;
@@ -220,7 +222,7 @@ std::optional<HookedCommit> commit_in_check_checkout(Project& project, TaskId ta
                       " The hooks ran in a clean checkout; if they need the workspace, the same approval "
                       "again runs them there.");
     }
-    // They need something that only the workspace has.
+    // The hooks passed in the workspace but failed here. Keep the first commit, unless it added files.
     const auto added = list_added_by_hooks(repository, revision, first->commit);
     if (added.empty()) return *first;
     throw Error(ErrorCode::HookAddedFiles,

@@ -84,7 +84,7 @@ void record_landing(Job& job, const Approval& approval, const ObjectId& base_bef
   record.landed = true;
   record.landed_head = approval.on_base ? job.branch_tip() : revision.head;
   record.altered_user_files = record.altered_user_files || approval.altered_user_files;
-  // A branch that the Node program squashed onto the base has nothing more to give.
+  // The Node program has already squashed this commit onto the base, so the release need not keep the branch.
   if (!job.task.approved_commit.empty()) record.landed_head = job.task.approved_commit;
   record.base_commit = base_before;
   job.conclude_if(stands(approval), std::move(result), [&](TaskEdits& edits, Task& task) {

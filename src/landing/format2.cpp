@@ -6,8 +6,8 @@
 #include "control_room/landing/approval.hpp"
 #include "control_room/landing/approval_guards.hpp"
 #include "control_room/project/base.hpp"
+#include "control_room/workspace/fork_point.hpp"
 #include "control_room/workspace/revisions.hpp"
-#include "control_room/workspace/workspace.hpp"
 
 namespace control_room {
 

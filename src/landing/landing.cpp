@@ -86,7 +86,7 @@ class Landing {
     return true;
   }
 
-  // Takes the next step from where the base stands, and says whether that was the last for now.
+  // Makes one attempt on the base's tip. True if the landing has ended or paused, and false to try again.
   bool advance() {
     const auto base_tip = require_base_tip(job_.project, repository_, job_.record.base_commit);
     auto work = revision();
@@ -98,7 +98,7 @@ class Landing {
     const auto merged = carry_onto(repository_, work, base_tip);
     const bool needs_commit = merged.conflicts.empty() && merged.tree != tree_of(parent);
 
-    if (approval_.hooked && approval_.hooked->is_in_doubt)
+    if (approval_.hooked && approval_.hooked->needs_clean_rerun)
       return pause_for(HookPlan{approval_.hooked->parent, require_subject(), git::Signing::Off});
     if (needs_commit && !approval_.hooked && committer_.value().has_hooks()) {
       const auto own_parent = keeps_commits ? work.head : work.parent;
@@ -154,7 +154,7 @@ class Landing {
                : committer_.value().rewrite(hooked->commit, tree, parent);
   }
 
-  // The shared checkout goes back to the base afterwards, which must not cost the user a file.
+  // Refuses now if moving the shared checkout to this commit later would overwrite a file of the user's.
   void require_checkout_can_follow(const ObjectId& commit) {
     const auto& primary = job_.project.primary();
     if (job_.task.mode == WorkspaceMode::Shared && tree_of(commit) != revision().tree &&

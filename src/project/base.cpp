@@ -24,7 +24,7 @@ ObjectId require_base_tip(Project& project, git::Repository& repository, const O
 ObjectId require_base_exists(Project& project, git::Repository& repository) {
   if (git::find_head_branch(project.primary()) == project.base())
     return require_base_tip(project, repository, {});
-  const auto holder = project.find_checkout_holder();
+  const auto holder = project.find_task_with_files_in_checkout();
   return require_base_tip(project, repository,
                           holder ? holder->base_commit : git::head_commit(repository, project.primary()));
 }

@@ -37,21 +37,21 @@ std::optional<std::vector<std::string>> list_small_folder(const git::Checkout& c
                                                           const std::string& folder, std::size_t& budget) {
   if (looks_generated(folder) || sys::is_present(checkout.folder / folder / ".git"))
     return std::vector{folder};
-  std::vector<std::string> files;
+  std::vector<std::string> found;
   std::error_code unreadable;
   for (const auto& item : fs::directory_iterator(checkout.folder / folder, unreadable)) {
     if (budget == 0) return std::nullopt;
     --budget;
     auto path = folder + item.path().filename().string();
     if (item.is_symlink(unreadable) || !item.is_directory(unreadable)) {
-      files.push_back(std::move(path));
+      found.push_back(std::move(path));
       continue;
     }
     const auto inner = list_small_folder(checkout, path + "/", budget);
     if (!inner) return std::nullopt;
-    files.insert(files.end(), inner->begin(), inner->end());
+    found.insert(found.end(), inner->begin(), inner->end());
   }
-  return files;
+  return found;
 }
 
 }  // namespace control_room

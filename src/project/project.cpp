@@ -62,7 +62,7 @@ bool Project::has_lost_worktree(const Task& task) const {
   return task.has_workspace && task.mode == WorkspaceMode::Isolated && !sys::is_present(worktree_of(task.id));
 }
 
-std::optional<Task> Project::find_checkout_holder() {
+std::optional<Task> Project::find_task_with_files_in_checkout() {
   for (auto& task : store_->load_engaged_tasks()) {
     if (task.has_workspace && task.mode == WorkspaceMode::Shared) return std::move(task);
   }

@@ -99,7 +99,7 @@ Json stored_result_json(const LogEntry& entry) {
   return entry.is_pending() ? Json() : parse_json(entry.result);
 }
 
-std::int64_t event_behind(const LogEntry& request) {
+std::int64_t original_request(const LogEntry& request) {
   const auto kind = request.event_kind();
   const auto first = kind && is_approval(*kind) ? read_result(request).repeats : 0;
   return first == 0 ? request.sequence : first;

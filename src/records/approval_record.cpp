@@ -15,7 +15,7 @@ void list_fields(JsonFields& fields, HookedCommit& hooked) {
   fields.required("parent", hooked.parent);
   fields.required("inWorkspace", hooked.in_workspace);
   fields.required("isSigned", hooked.is_signed);
-  fields.required("isInDoubt", hooked.is_in_doubt);
+  fields.required("isInDoubt", hooked.needs_clean_rerun);
 }
 
 void list_fields(JsonFields& fields, Approval& approval) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "control_room/domain/admission.hpp"
+#include "actions.hpp"
 
 namespace control_room {
 namespace {
@@ -11,7 +11,7 @@ TaskView view_with(WaitFinder& finder, Project& project, Task task) {
   TaskView view{std::move(task)};
   view.workspace = project.workspace_of(view).string();
   view.waits = finder.find_waits(view);
-  view.actions = list_actions(view);
+  view.actions = list_actions(project, view);
   view.checks = find_check_run(project, view);
   return view;
 }

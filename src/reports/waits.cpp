@@ -1,5 +1,6 @@
 #include "control_room/reports/waits.hpp"
 
+#include "control_room/project/git_lock.hpp"
 #include "control_room/project/leases.hpp"
 #include "control_room/sys/text.hpp"
 
@@ -22,6 +23,9 @@ std::vector<Wait> WaitFinder::find_waits(const Task& task) {
   if (task.awaiting_user) waits.push_back({WaitReason::Answer, "your answer"});
   if (task.pending_brief != 0) waits.push_back({WaitReason::Brief, "its brief, which is not delivered yet"});
   if (task.state == TaskState::Review) waits.push_back({WaitReason::Approval, "your approval"});
+  if (task.state == TaskState::Approved && !is_leased(project_, task.id, Lease::Landing) &&
+      !GitLock::has_living_holder(project_))
+    waits.push_back({WaitReason::Landing, "`control-room settle`, which finishes its landing"});
   if (task.state == TaskState::Blocked) waits.push_back({WaitReason::Blocked, task.blocked_reason});
   if (task.state == TaskState::Running && !task.agent.empty() && !task.awaiting_user &&
       !is_leased(project_, task.id))

@@ -6,6 +6,8 @@
 #include "control_room/domain/reported_paths.hpp"
 #include "control_room/git/merge.hpp"
 #include "control_room/records/revision_record.hpp"
+#include "control_room/workspace/fork_point.hpp"
+#include "control_room/workspace/snapshot.hpp"
 #include "control_room/workspace/workspace.hpp"
 
 namespace control_room {
@@ -13,20 +15,20 @@ namespace {
 
 using Paths = std::set<std::string>;
 
-// A file also meets anything below a folder of its name.
-Paths find_meeting(const Paths& left, const Paths& right) {
-  Paths meeting;
+// A file `a` also overlaps any path under `a/`.
+Paths find_overlap(const Paths& left, const Paths& right) {
+  Paths shared;
   const auto collect = [&](const Paths& these, const Paths& those) {
     for (const auto& path : these) {
-      if (those.contains(path)) meeting.insert(path);
+      if (those.contains(path)) shared.insert(path);
       for (const auto& folder : git::folders_above(path)) {
-        if (those.contains(folder)) meeting.insert(folder);
+        if (those.contains(folder)) shared.insert(folder);
       }
     }
   };
   collect(left, right);
   collect(right, left);
-  return meeting;
+  return shared;
 }
 
 struct Side {
@@ -106,15 +108,15 @@ class Survey {
 
   void compare_with_base(Side& side) {
     const auto theirs = changed_between(side.fork, base_);
-    if (find_meeting(side.candidates, theirs).empty()) return;
-    report({side.task}, find_meeting(changed_between(side.fork, tree_of(side)), theirs),
+    if (find_overlap(side.candidates, theirs).empty()) return;
+    report({side.task}, find_overlap(changed_between(side.fork, tree_of(side)), theirs),
            merge(side.fork, base_, tree_of(side)));
   }
 
   void compare(Side& left, Side& right) {
-    if (find_meeting(left.candidates, right.candidates).empty()) return;
+    if (find_overlap(left.candidates, right.candidates).empty()) return;
     const auto files =
-        find_meeting(changed_between(left.fork, tree_of(left)), changed_between(right.fork, tree_of(right)));
+        find_overlap(changed_between(left.fork, tree_of(left)), changed_between(right.fork, tree_of(right)));
     if (files.empty()) return;
     // Tasks that began at different commits are first brought to the base, as their approvals would be.
     const auto on_base = [&](Side& side) { return merge(side.fork, base_, tree_of(side)).tree; };

@@ -6,6 +6,7 @@
 #include "control_room/project/git_lock.hpp"
 #include "control_room/project/leases.hpp"
 #include "control_room/store/store.hpp"
+#include "control_room/workspace/fork_point.hpp"
 #include "control_room/workspace/revisions.hpp"
 #include "control_room/workspace/user_files.hpp"
 #include "control_room/workspace/workspace.hpp"
@@ -22,7 +23,7 @@ git::Entries find_known_files(Project& project, git::Repository& repository, con
   return find_untouched_files(repository, checkout, *latest).value_or(git::Entries());
 }
 
-// The snapshot has sorted the uncommitted files. What has been committed or staged is sorted here.
+// Applies --include and --exclude to committed and staged files. The snapshot has handled the rest.
 void apply_selection(git::Repository& repository, const Selection& selection, OwnChange& own) {
   std::optional<UserFiles> user_files;
   const auto is_users = [&](const std::string& path) {

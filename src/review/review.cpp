@@ -8,6 +8,7 @@
 #include "control_room/review/own_change.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/workspace/conflicts.hpp"
 #include "control_room/workspace/revisions.hpp"
 #include "control_room/workspace/workspace.hpp"
 

@@ -3,6 +3,7 @@
 #include "control_room/records/review_record.hpp"
 #include "control_room/review/own_change.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/workspace/conflicts.hpp"
 #include "control_room/workspace/revisions.hpp"
 #include "control_room/workspace/workspace.hpp"
 
@@ -45,7 +46,7 @@ ObjectId read_current_tree(Project& project, const Task& task) {
 void require_known_path(Project& project, const Task& task, const std::string& path) {
   const auto checkout = require_workspace(project, task);
   if (fs::path(path).is_relative() && !path.starts_with("../") && path != "..") {
-    // An escape stands for bytes that cannot be typed.
+    // A path with a backslash is accepted unchecked: it may be the escaped form of a name that is not UTF-8.
     if (sys::is_present(checkout.folder / path) || path.find('\\') != std::string::npos) return;
     git::Repository repository(project.primary());
     for (const auto& commit : {git::head_commit(repository, checkout), task.base_commit}) {

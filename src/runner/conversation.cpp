@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "control_room/domain/input.hpp"
 #include "control_room/domain/titles.hpp"
 #include "control_room/knowledge/context.hpp"
 #include "control_room/sys/format.hpp"

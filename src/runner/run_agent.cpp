@@ -46,7 +46,7 @@ class AgentRun {
     options["--task"] = id_.text();
     return execute_in(project_, require_command(command),
                       {.values = std::move(options),
-                       .caller = {.can_relay = false, .run_for = id_.text()},
+                       .caller = {.can_relay = false, .agent_task = id_.text()},
                        .progress = [&](const std::string& text) { log_.append(text); }});
   }
 
@@ -191,7 +191,7 @@ class AgentRun {
     log_.append("Ready for review.\n");
     start_afresh();
 
-    // A request that came in the last instant has been closed by that review, unread.
+    // The review has closed a request for changes that the agent never saw, so it is sent again.
     if (has_unheard_requests() && task().state == TaskState::Review)
       request("rework", {{"--summary", load_change_requests(project_, id_).back()}});
   }

@@ -27,7 +27,7 @@ using Clock = std::chrono::steady_clock;
 constexpr Option until_idle{"--until-idle", "", "Exit when no agent has anything to do"};
 
 // What has failed is left alone for this long.
-constexpr auto rest = 30s;
+constexpr auto retry_delay = 30s;
 
 class Runner {
  public:
@@ -61,7 +61,7 @@ class Runner {
         // A full disk or a busy database may pass, and the agents that are at work must not end with us.
         if (call_.has(until_idle) && busy_slots() == 0) throw;
         call_.narrate("warning: " + Error::from(failure).message_and_hint());
-        next_look_ = Clock::now() + rest;
+        next_look_ = Clock::now() + retry_delay;
       }
       if (call_.has(until_idle) && is_idle()) return finish();
     }
@@ -78,7 +78,7 @@ class Runner {
 
   void look() {
     next_look_ = Clock::now() + 1s;
-    if (!presence_) presence_ = try_runner_lock(project_);
+    if (!runner_lock_) runner_lock_ = try_runner_lock(project_);
     fire_schedules();
     while (auto notice = notices_.next()) call_.emit(reply_with(std::move(*notice)));
     for (const auto id : list_runnable()) {
@@ -101,14 +101,14 @@ class Runner {
       for (const auto& line : each.child.read_lines())
         call_.narrate((each.task ? each.task->text() : "telegram") + ": " + line);
       const auto status = each.child.status();
-      if (status && (*status != 0 || !each.task)) resting_[each.task] = Clock::now() + rest;
+      if (status && (*status != 0 || !each.task)) retry_at_[each.task] = Clock::now() + retry_delay;
       return status.has_value();
     }) > 0;
   }
 
   bool is_taken(std::optional<TaskId> task) {
-    if (resting_.contains(task) && resting_.at(task) <= Clock::now()) resting_.erase(task);
-    return resting_.contains(task) ||
+    if (retry_at_.contains(task) && retry_at_.at(task) <= Clock::now()) retry_at_.erase(task);
+    return retry_at_.contains(task) ||
            std::any_of(children_.begin(), children_.end(),
                        [&](const ChildProcess& each) { return each.task == task; });
   }
@@ -129,10 +129,10 @@ class Runner {
     for (const auto& schedule : fired) tell(NoticeKind::Scheduled, schedule.last_task.value());
   }
 
-  // Commands see to all this themselves, unless they are killed or there is an outage.
+  // Restarts any notification, landing or release that a killed command has left.
   void retry_what_is_due() {
     if (Clock::now() < next_retry_) return;
-    next_retry_ = Clock::now() + rest;
+    next_retry_ = Clock::now() + retry_delay;
     start_notifier(project_);
     const auto engaged = project_.load_engaged_tasks();
     if (std::any_of(engaged.begin(), engaged.end(), [](const Task& task) {
@@ -176,24 +176,26 @@ class Runner {
           return std::none_of(channels.begin(), channels.end(), is_sending);
         },
         5s);
-    resting_.erase(std::nullopt);
-    if (resting_.empty()) return std::nullopt;
+    retry_at_.erase(std::nullopt);
+    if (retry_at_.empty()) return std::nullopt;
     return Error(ErrorCode::NotFinished,
-                 "The run of " + resting_.begin()->first.value().text() + " was cut short.",
+                 "The run of " + retry_at_.begin()->first.value().text() + " was cut short.",
                  "Its work is kept. Run `control-room work` again.");
   }
 
   void tell(NoticeKind kind, TaskId task) {
-    call_.emit(reply_with(Notice{kind, sys::now(), view_task(project_, project_.require_task(task))}));
+    auto view = view_task(project_, project_.require_task(task));
+    if (kind == NoticeKind::Started) view.waits.clear();  // it has its slot, if not yet its lease
+    call_.emit(reply_with(Notice{kind, sys::now(), std::move(view)}));
   }
 
   const Invocation& call_;
   std::size_t jobs_;
   Project project_;
   NoticeReader notices_;
-  std::optional<sys::FileLock> presence_;
+  std::optional<sys::FileLock> runner_lock_;
   std::list<ChildProcess> children_;
-  std::map<std::optional<TaskId>, Clock::time_point> resting_;
+  std::map<std::optional<TaskId>, Clock::time_point> retry_at_;
   Clock::time_point next_look_;
   Clock::time_point next_retry_;
 };

@@ -1,8 +1,8 @@
 // Which Git work a settlement does next. Each piece is tried once, so one that keeps failing holds up nothing
 // else.
 //
-// A task's lease says which process runs its checks or its set-up. An approval whose caller is still waiting
-// is left to that caller in the same way.
+// A task's lease shows which process runs its checks or set-up. A waiting `approve` holds the landing lease,
+// so other processes skip that landing.
 #pragma once
 
 #include <map>
@@ -51,7 +51,8 @@ class Agenda {
   [[nodiscard]] const sys::FileLock& lease(TaskId task, Lease kind) const { return leases_.at({task, kind}); }
   void drop_lease(TaskId task, Lease lease) { leases_.erase({task, lease}); }
 
-  // These two are about the shared checkout: a task that cannot have it, and no task being able to.
+  // The first keeps this settlement from offering the shared checkout to that task again, and the second to
+  // any task.
   void pass_over(TaskId task) { passed_over_.insert(task); }
   void close_checkout() { is_checkout_closed_ = true; }
 
@@ -65,7 +66,7 @@ class Agenda {
   SettleScope scope_;
   std::optional<TaskId> only_;
   std::set<Attempt> tried_;
-  std::set<std::int64_t> held_back_;  // these two hold approvals
+  std::set<std::int64_t> held_back_;  // both hold approvals, by sequence number
   std::set<std::int64_t> handed_on_;
   std::map<std::pair<TaskId, Lease>, sys::FileLock> leases_;
   std::set<TaskId> passed_over_;

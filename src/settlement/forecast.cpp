@@ -50,7 +50,7 @@ class Forecast final : public TaskSource {
 
 }  // namespace
 
-// Only the requests of the tasks that it names are followed, so a long backlog does not slow each new one.
+// It replays only the pending requests of the tasks that the event names, so a backlog does not slow it.
 Refusal admit_after_pending(Project& project, const Event& event) {
   const auto others = event.other_tasks();
   std::set<TaskId> named(others.begin(), others.end());
@@ -62,7 +62,7 @@ Refusal admit_after_pending(Project& project, const Event& event) {
       is_certain = entry.event_kind() && forecast.add(entry.event()) && is_certain;
   }
   auto refusal = admit(forecast, event);
-  // Where the state depends on other tasks, the request is judged later, when it is applied.
+  // If a pending request could not be replayed, accept this one, and check the state when it is applied.
   if (refusal && !is_certain && refusal->code() == ErrorCode::WrongState) refusal.reset();
   return refusal;
 }

@@ -45,7 +45,7 @@ void investigate_approval(Project& project, const Task& task, const Event& reque
   if (task.state == TaskState::Approved)
     findings.circumstances.repeats_approval = repeats_approval(project, task, request);
   if (findings.circumstances.repeats_approval) return;
-  findings.approval = read_approval_if_still(project, task, request);
+  findings.approval = read_approval_if_idle(project, task, request);
   // An agent that is still at work is not stopped for an approval that cannot land.
   if (findings.approval && task.state == TaskState::Running && !task.agent.empty())
     findings.refusal = findings.approval->refusal;
@@ -59,7 +59,7 @@ Findings investigate(Project& project, const LogEntry& entry) {
   const bool starts = is_start(kind);
   if (!starts && kind != EventKind::Review && !may_withdraw(kind)) return findings;
 
-  const auto task = starts ? project.require_task(entry.task) : await_base(project, entry.task);
+  const auto task = starts ? project.require_task(entry.task) : wait_for_base_move(project, entry.task);
   findings.circumstances.workspace_missing = project.has_lost_worktree(task);
   try {
     if (kind == EventKind::Review) findings.review = prepare_review(project, task, event);
@@ -82,7 +82,7 @@ void store_approval(Project& project, Task& task, const Event& event, std::optio
   save_approval(
       project, task.id,
       approval.value_or(Approval{.event = event.sequence, .selection = selection_for(project, task, event)}));
-  // If this approval returns, the next must not land what this one left out.
+  // Save the exclusions, so that they still apply if this approval fails and is repeated.
   auto selection = load_selection(project, task);
   selection.add({.excluded = event.files.excluded});
   save_selection(project, task.id, selection);

@@ -71,10 +71,10 @@ class Settler {
       if (stands) return false;
       agenda_.drop_lease(id, Lease::Landing);
       if (task.state == TaskState::Approved && options_.request)
-        agenda_.hand_on(task);  // to whoever replaced it
+        agenda_.hand_on(task);  // a newer approval, which its own process lands
       return true;
     });
-    // The process that had it may have let go since we asked.
+    // Try again for our task's landing lease, which another process may have released.
     if (options_.request && is_approval(options_.request->event().kind)) {
       const auto own = project_.require_task(options_.request->task);
       if (own.state == TaskState::Approved && waiting_.is_awaited(own) && claim_landing(own.id))
@@ -105,7 +105,7 @@ class Settler {
     if (options_.scope == SettleScope::Start && options_.task) pass_on_other_work(*options_.task);
   }
 
-  // Stops early for checks or a set-up, which run outside it.
+  // Runs the due jobs until one needs checks, hooks or set-up, which run without the Git lock.
   void work_under_lock(GitLock& lock) {
     while (const auto due = !landing_ && !must_set_up() ? agenda_.find_due() : std::nullopt) {
       sys::throw_if_interrupted();
@@ -148,7 +148,7 @@ class Settler {
     const auto& lease = agenda_.lease(task.id, Lease::Setup);
     lease.announce("setting up " + task.id.text());
     setup_result_ = run_setup(project_, task.id, lease.child_guard(), options_.progress);
-    // The task may have been canceled meanwhile, and then no step is left to take the result.
+    // If the task's Git work changed during set-up, as after a cancel, discard the result.
     const auto now = project_.require_task(task.id);
     if (!now.interrupted && attempt_of(now) != attempt_of(task)) end_setup();
   }
@@ -240,7 +240,7 @@ class Settler {
     if (!job.task.has_workspace || job.task.state == TaskState::Queued) agenda_.pass_over(job.task.id);
   }
 
-  // A runner stops the agent of a task that is no longer running, which may write files until then.
+  // Before a landing or a release, waits for the agent to exit, since it may still write files.
   bool is_free_of_agent(const Task& task) {
     if (task.git_work != GitWork::Land && task.git_work != GitWork::Release) return true;
     return sys::wait_until([&] { return !is_agent_alive(project_, task.id); }, 5s);
@@ -260,7 +260,8 @@ class Settler {
     transaction.commit();
   }
 
-  // A request for a sync or a resolve is answered by its failure. Everything else stays due.
+  // A failed sync, resolve or set-up is logged and dropped. A failed landing returns the approval. Other work
+  // stays due.
   void report_failure(const Task& due, git::Repository& repository, const Error& cause) {
     if (cause.category() == ErrorCategory::Storage) throw cause;
     agenda_.pass_over(due.id);

@@ -14,9 +14,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto brief_wait = 500ms;
+constexpr auto short_wait = 500ms;
 
-// Whether its caller has no Git work to wait for.
+// Whether this kind of request needs no Git work.
 bool edits_queue(const LogEntry& entry) {
   const auto kind = entry.event_kind();
   return kind && !spec_of(*kind).traits.needs_git_work;
@@ -27,7 +27,7 @@ bool edits_queue(const LogEntry& entry) {
 void Waiting::note_what_is_awaited() {
   if (options_.request) {
     const auto request = project_.store().events().load(options_.request->sequence);
-    awaited_.emplace(request.task, event_behind(request));
+    awaited_.emplace(request.task, original_request(request));
     own_kind_ = request.event().kind;
     return;
   }
@@ -35,7 +35,7 @@ void Waiting::note_what_is_awaited() {
   only_edited_queue_ = !applied.empty() && std::all_of(applied.begin(), applied.end(), edits_queue) &&
                        options_.patience != Patience::Wait;
   for (const auto& entry : applied) {
-    if (!edits_queue(entry)) awaited_.emplace(entry.task, event_behind(entry));
+    if (!edits_queue(entry)) awaited_.emplace(entry.task, original_request(entry));
   }
   for (const auto& task : project_.load_engaged_tasks()) {
     if (!agenda_.covers(task)) continue;
@@ -83,18 +83,18 @@ bool Waiting::may_wait() const {
 
 Waiting::Clock::duration Waiting::patience(bool is_locked_out) const {
   if (!may_wait()) return {};
-  if (only_edited_queue_) return brief_wait;
+  if (only_edited_queue_) return short_wait;
   if (is_locked_out) return git_lock_patience;
-  // Checks and set-up end by themselves, and may run twice.
+  // Checks and set-up have time limits and may run twice, so wait for twice their sum.
   const auto settings = project_.load_settings();
   auto longest = time_setting(settings, "timeout");
   for (const auto& check : list_checks(settings)) longest += check.timeout;
   return git_lock_patience + 2 * longest;
 }
 
-bool Waiting::goes_on(bool is_locked_out, bool insists) {
+bool Waiting::goes_on(bool is_locked_out, bool has_unfinished_setup) {
   std::string holder;
-  bool has_work = insists || (is_locked_out && !options_.request);
+  bool has_work = has_unfinished_setup || (is_locked_out && !options_.request);
   for (const auto& task : project_.load_engaged_tasks()) {
     if (!agenda_.covers(task) || agenda_.has_tried(task) || !is_awaited(task)) continue;
     has_work = true;
@@ -102,12 +102,12 @@ bool Waiting::goes_on(bool is_locked_out, bool insists) {
   }
   // A killed process can keep its lock for an instant. It will never do the work, so wait for the lock.
   if (!has_work)
-    return is_locked_out && !GitLock::has_living_holder(project_) && sleep_for("nobody", brief_wait, true);
+    return is_locked_out && !GitLock::has_living_holder(project_) && sleep_for("nobody", short_wait, true);
 
   is_locked_out = holder.empty();
   if (is_locked_out) holder = GitLock::holder(project_);
   const bool is_dying = is_locked_out && !GitLock::has_living_holder(project_);
-  if (sleep_for(holder, std::max<Clock::duration>(patience(is_locked_out), is_dying ? brief_wait : 0ms),
+  if (sleep_for(holder, std::max<Clock::duration>(patience(is_locked_out), is_dying ? short_wait : 0ms),
                 only_edited_queue_))
     return true;
   settlement_.settled = false;
@@ -125,10 +125,10 @@ bool Waiting::sleep_for(const std::string& holder, Clock::duration limit, bool i
   }
   const auto waited = Clock::now() - since_;
   if (waited >= limit) return false;
-  if (waited > brief_wait && !is_quiet && options_.narrate && !std::exchange(has_narrated_, true))
+  if (waited > short_wait && !is_quiet && options_.narrate && !std::exchange(has_narrated_, true))
     options_.narrate("Waiting for " + holder + "...");
   std::this_thread::sleep_for(pause_);
-  pause_ = std::min(2 * pause_, waited < brief_wait ? 8ms : 40ms);
+  pause_ = std::min(2 * pause_, waited < short_wait ? 8ms : 40ms);
   return true;
 }
 

@@ -25,8 +25,8 @@ class Waiting {
   void adopt_outcomes();
 
   // For when nothing could be done just now. Sleeps a little, or returns false if the settlement is over.
-  // `is_locked_out` says that work is due, and `insists` that this process has it half done.
-  bool goes_on(bool is_locked_out, bool insists);
+  // `is_locked_out` says that work is due while another process has the Git lock.
+  bool goes_on(bool is_locked_out, bool has_unfinished_setup);
   void restart() { holder_.clear(); }
 
  private:

@@ -12,7 +12,7 @@
 
 namespace control_room {
 
-Task await_base(Project& project, TaskId id) {
+Task wait_for_base_move(Project& project, TaskId id) {
   auto task = project.require_task(id);
   const auto is_decided = [&] {
     task = project.require_task(id);
@@ -66,8 +66,8 @@ bool withdraw_approval(Project& project, const LogEntry& request) {
       return true;
     }
   }
-  await_base(project, request.task);
-  return return_approval(project, request.task, event_behind(events.load(request.sequence)), cause)
+  wait_for_base_move(project, request.task);
+  return return_approval(project, request.task, original_request(events.load(request.sequence)), cause)
       .has_value();
 }
 

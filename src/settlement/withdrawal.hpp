@@ -10,9 +10,9 @@ bool may_withdraw(EventKind kind);
 
 // If the base is moving to the task's commit, this waits until it has. Only then is it known whether the
 // approval can still be withdrawn.
-Task await_base(Project& project, TaskId id);
+Task wait_for_base_move(Project& project, TaskId id);
 
-// A request whose Git work is dropped must not look as if it had been carried out.
+// Logs a "withdrawn" outcome for each request whose Git work this event has dropped.
 void answer_dropped_git_work(Project& project, const Task& before, const Task& after, const Event& event);
 
 // For Ctrl-C. False if it is too late, or the approval has already come to an end.

@@ -167,7 +167,7 @@ void Store::save(const Changes& changes) {
 
 std::vector<Task> Store::load_retitled_tasks() {
   auto tasks = select_tasks(*database_, "title_stale = 1 ORDER BY number");
-  // A task that moved away and back is marked, yet has the title that it had.
+  // Skip a task that is marked as stale but has the title that was last handed out.
   std::erase_if(tasks, [&](const Task& task) {
     return database_->integer("SELECT handed_title = ?2 FROM task WHERE number = ?1", task.id.number,
                               title_of(task)) != 0;

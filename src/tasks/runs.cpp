@@ -24,7 +24,8 @@ std::vector<TaskId> list_runnable(Project& project, std::size_t count,
   std::sort(begun.begin(), begun.end(),
             [](const Task& left, const Task& right) { return left.queue_position < right.queue_position; });
   for (const auto& task : begun) {
-    // A question waits for its answer. A request for permission dies with the run that made it.
+    // A task that waits for an answer is skipped. One that waited for permission starts again, since that
+    // request ended with its run.
     if (!task.agent.empty() && task.state == TaskState::Running &&
         (!task.awaiting_user || find_permission_request(project, task.id)))
       consider(task);

@@ -1,5 +1,6 @@
 #include "control_room/tasks/thread_turns.hpp"
 
+#include "control_room/domain/input.hpp"
 #include "control_room/records/change_requests.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/process.hpp"

@@ -3,7 +3,6 @@
 // orders on stdin, and what it says is never repeated with the token in it.
 #pragma once
 
-#include "control_room/domain/input.hpp"
 #include "control_room/sys/child.hpp"
 #include "control_room/sys/json.hpp"
 

@@ -60,6 +60,7 @@ void show_checks(Page& page, const std::vector<CheckResult>& checks) {
 
 void show_overlaps(Page& page, const std::vector<Overlap>& overlaps) {
   std::vector<Row> rows;
+  rows.reserve(overlaps.size());
   for (const auto& [tasks, files, conflicts] : overlaps) {
     rows.push_back(
         {{tasks.front().text() + " and " + (tasks.size() == 1 ? "the base" : tasks.back().text())},

@@ -30,7 +30,7 @@ bool Job::conclude_if(const TaskCondition& condition, std::optional<outcome::Res
   TaskEdits edits(store);
   auto& current = edits.edit(task.id);
   if (condition && !condition(edits, current)) return false;
-  // Moving a task's work aside does not answer a request to start or sync it.
+  // A release that is part of other Git work does not finish that work.
   const bool finishes_git_work =
       result && (!std::holds_alternative<outcome::Released>(*result) || git_work_ == GitWork::Release);
   if (finishes_git_work && current.git_work == git_work_ && current.git_work_event == git_work_event_)
@@ -43,7 +43,7 @@ bool Job::conclude_if(const TaskCondition& condition, std::optional<outcome::Res
   if (result) {
     logged =
         log_outcome(project, {task.id, git_work_ == GitWork::None ? 0 : git_work_event_, std::move(*result)});
-    // An activation is known by its place in the log.
+    // The sequence number of the STARTED entry is the brief's ID.
     if (logged->as<outcome::Started>() != nullptr && current.has_chat())
       current.pending_brief = logged->sequence;
   }

@@ -61,7 +61,7 @@ void stage_what_files_cannot_show(Job& job, const git::Checkout& worktree, std::
   git::stage_changes(job.repository, worktree, work);
 }
 
-// The task's new ignore rules have left with it, and so must the files that only they were hiding.
+// Moves to the worktree any files that only the task's changes to .gitignore were ignoring.
 void move_exposed_files(Job& job, const Leaving& step) {
   const auto changed = git::paths_of(git::diff_trees(job.repository, step.files_from, step.files_to));
   if (std::none_of(changed.begin(), changed.end(),
@@ -100,7 +100,8 @@ Leaving plan_leaving(Job& job, const Snapshot& snapshot, const std::vector<git::
           !work.empty() || !snapshot.own_repositories.empty()};
 }
 
-// They stay the user's in the worktree, so that they never land from there either.
+// Copies the user's edited files to the worktree, and marks them as the user's so that they are not
+// committed.
 void bring_user_files(Job& job, const fs::path& folder, const std::vector<std::string>& edited,
                       const std::vector<git::Change>& work) {
   auto& moved = job.record.moved_user_files;
@@ -214,7 +215,7 @@ std::optional<Leaving> copy_aside(Job& job, const Snapshot& snapshot,
     try {
       copy_included_files(job.project, repository, folder, job.record.copies);
     } catch (const Error& failure) {
-      job.warn(failure.what());  // a convenience must not keep the work in the shared checkout
+      job.warn(failure.what());  // the move goes on without those copies
     }
     if (!work.empty()) stage_what_files_cannot_show(job, worktree, work);
     job.save([&](TaskEdits&, Task& task) {

@@ -7,10 +7,10 @@
 #include "control_room/sys/text.hpp"
 #include "control_room/tasks/thread_turns.hpp"
 #include "control_room/workspace/catch_up.hpp"
+#include "control_room/workspace/conflicts.hpp"
 #include "control_room/workspace/move_aside.hpp"
 #include "control_room/workspace/revisions.hpp"
 #include "control_room/workspace/user_files.hpp"
-#include "control_room/workspace/workspace.hpp"
 #include "leftovers.hpp"
 
 namespace control_room {
@@ -100,7 +100,7 @@ bool has_only_own_files(const Snapshot& snapshot) {
          snapshot.own_repositories.empty() && snapshot.own_edited_submodules.empty();
 }
 
-// Then the worktree can go as it is, without being brought onto the base first.
+// Whether the worktree holds exactly what landed, so that it can be removed without being updated first.
 bool holds_only_what_landed(Job& job, const git::Checkout& worktree, const git::Status& status,
                             const Approval& approval) {
   const auto& revision = approval.revision.value();
@@ -224,7 +224,7 @@ void release_checkout(Job& job) {
         "the shared checkout is not on its branch, so any uncommitted files there are left as they are.");
   }
 
-  // After a landing, the base's checkout has the files of any later commits, and a ref has the commits.
+  // Commits made after the approval are already saved under a ref, so they need no worktree.
   const bool commits =
       has_own_commits(job) && !(job.record.landed && job.has_kept("commits", job.branch_tip()));
   const auto edited = takes_work_out ? list_edited_user_files(job, snapshot) : std::vector<std::string>();

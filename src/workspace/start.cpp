@@ -45,7 +45,7 @@ void restore_latest_revision(Job& job, const git::Checkout& worktree) {
 }
 
 // Safe to repeat. False if the worktree still needs its set-up.
-bool provide(Job& job, WorkspaceMode mode) {
+bool create_workspace(Job& job, WorkspaceMode mode) {
   if (job.branch_tip().empty()) {
     git::update_ref(job.repository, {job.branch().ref(), {}, job.record.base_commit}, "control-room: start");
   }
@@ -59,7 +59,7 @@ bool provide(Job& job, WorkspaceMode mode) {
   return true;
 }
 
-// Undoes a start that nobody has been told of.
+// Undoes a start that has not been logged yet.
 void abandon(Job& job, WorkspaceMode mode) {
   auto& repository = job.repository;
   const auto& primary = job.project.primary();
@@ -76,9 +76,9 @@ void abandon(Job& job, WorkspaceMode mode) {
 }
 
 // The same, except that a failure abandons the start.
-[[nodiscard]] bool try_provide(Job& job, WorkspaceMode mode) {
+[[nodiscard]] bool create_workspace_or_undo(Job& job, WorkspaceMode mode) {
   try {
-    if (!provide(job, mode)) return false;
+    if (!create_workspace(job, mode)) return false;
   } catch (const std::exception&) {
     abandon(job, mode);
     throw;
@@ -158,7 +158,7 @@ std::string try_start(Job& job) {
   if (auto obstacle = find_task_obstacle(project, job.repository, job.task, mode); !obstacle.empty())
     return obstacle;
   if (mode == WorkspaceMode::Shared) {
-    const auto holder = project.find_checkout_holder();
+    const auto holder = project.find_task_with_files_in_checkout();
     if (holder && holder->state == TaskState::Blocked) {
       Job blocked(project, job.repository, job.report, holder->id);
       release(blocked);
@@ -167,10 +167,10 @@ std::string try_start(Job& job) {
     auto obstacle =
         holder || job.task.git_work == GitWork::Start ? find_checkout_obstacle(project, job.repository) : "";
     if (!obstacle.empty()) return obstacle;
-    if (const auto staying = project.find_checkout_holder())
+    if (const auto staying = project.find_task_with_files_in_checkout())
       return staying->id.text() + " still has the shared checkout";
   }
-  if (claim(job, mode) && try_provide(job, mode)) conclude_start(job, mode, false);
+  if (claim(job, mode) && create_workspace_or_undo(job, mode)) conclude_start(job, mode, false);
   return "";
 }
 
@@ -188,9 +188,10 @@ void start(Job& job) {
 
   const auto wait = [&](TaskEdits&, Task& task) {
     // An isolated task never falls back to the shared checkout: each settlement tries again.
-    const bool insists = task.state == TaskState::Queued && task.mode == WorkspaceMode::Isolated && requested;
+    const bool keeps_request =
+        task.state == TaskState::Queued && task.mode == WorkspaceMode::Isolated && requested;
     if (task.git_work == GitWork::Start || task.git_work == GitWork::None)
-      task.git_work = insists ? GitWork::Start : GitWork::None;
+      task.git_work = keeps_request ? GitWork::Start : GitWork::None;
     if (task.state == TaskState::Queued) task.obstacle = obstacle;
   };
   if (obstacle != job.task.obstacle) {
@@ -213,7 +214,7 @@ void recover_start(Job& job, const Starting& step) {
         git::find_worktree(job.project.primary(), job.project.worktree_of(job.task.id)).has_value();
     if (was_made) note_changes_before_setup(job, create_worktree(job));
   }
-  if (!try_provide(job, step.mode)) return;
+  if (!create_workspace_or_undo(job, step.mode)) return;
   if (job.task.has_workspace) return job.save();
   conclude_start(job, step.mode, !job.setup_result);
 }
@@ -245,10 +246,10 @@ void replace_lost_worktree(Job& job) {
                 .step = Starting{WorkspaceMode::Isolated}};
   job.save();
   // This is a rare repair in the middle of another step, so its set-up runs here, under the Git lock.
-  if (!try_provide(job, WorkspaceMode::Isolated)) {
+  if (!create_workspace_or_undo(job, WorkspaceMode::Isolated)) {
     job.setup_lease.reset();
     job.setup_result = run_setup(job.project, job.task.id, job.repository.child_guard(), job.report.progress);
-    std::ignore = try_provide(job, WorkspaceMode::Isolated);
+    std::ignore = create_workspace_or_undo(job, WorkspaceMode::Isolated);
   }
   job.save();
 }
@@ -256,7 +257,7 @@ void replace_lost_worktree(Job& job) {
 git::Checkout create_worktree(Job& job) {
   const auto folder = job.project.worktree_of(job.task.id).parent_path();
   fs::create_directories(folder);
-  // It ignores itself, whatever becomes of the line in .gitignore.
+  // The folder gets a .gitignore of its own, in case the project's line for it is removed.
   sys::write_file(folder.parent_path() / ".gitignore", "*\n");
   return git::add_worktree(job.repository, job.project.worktree_of(job.task.id), job.branch());
 }

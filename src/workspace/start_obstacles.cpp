@@ -14,7 +14,10 @@ std::string find_checkout_obstacle(Project& project, git::Repository& repository
   const auto& primary = project.primary();
   const auto engaged = project.load_engaged_tasks();
   if (const auto operation = git::find_operation_in_progress(primary)) {
-    return sys::format("a `git {}` is in progress in the shared checkout; finish or abort it", *operation);
+    return sys::format(
+        "a `git {}` is in progress in the shared checkout; finish or abort it, then run `control-room "
+        "settle`",
+        *operation);
   }
   const auto head = git::find_head_branch(primary);
   const bool unborn = git::find_ref(repository, project.base().ref()).empty();
@@ -35,7 +38,7 @@ std::string find_checkout_obstacle(Project& project, git::Repository& repository
     const auto unmerged = git::list_unmerged(repository, primary);
     return unmerged.empty() ? ""
                             : "the shared checkout has unmerged paths (" + sys::abbreviate_list(unmerged) +
-                                  "); settle them and `git add` each";
+                                  "); settle them and `git add` each, then run `control-room settle`";
   }
   if (unborn) return missing_base(project.base()).message_and_hint();
   return sys::format("the shared checkout is on {}; run `git switch {}` there, then `control-room settle`",

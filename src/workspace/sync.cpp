@@ -7,6 +7,8 @@
 #include "control_room/git/move.hpp"
 #include "control_room/project/base.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/workspace/conflicts.hpp"
+#include "control_room/workspace/fork_point.hpp"
 #include "control_room/workspace/start.hpp"
 #include "control_room/workspace/workspace.hpp"
 #include "control_room/workspace/worktree_setup.hpp"

@@ -7,6 +7,7 @@
 #include "control_room/project/leases.hpp"
 #include "control_room/sys/identifiers.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/workspace/snapshot.hpp"
 #include "control_room/workspace/workspace.hpp"
 
 namespace control_room {
@@ -41,8 +42,8 @@ void note_setup_failure(Job& job, const std::string& failure) {
   save_setup_failure(job.project, job.task.id, failure);
 }
 
-// Someone may be editing while set-up runs again, so only what it wrote before, and lock files, can be its
-// own.
+// The paths that a repeated set-up may own: its earlier output and lock files, but not the task's changes.
+// Any other file may be edited by someone while it runs.
 std::set<std::string> list_rewritable(Job& job, const Snapshot& snapshot, const git::Checkout& worktree) {
   const auto locks = git::list_files(job.repository, worktree, {"*.lock", "*.lockb", "*-lock.*"});
   std::set<std::string> paths(locks.begin(), locks.end());

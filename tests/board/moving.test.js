@@ -90,7 +90,7 @@ test('a finger carries a card after resting on it', async (t) => {
   const { page } = await openBoard(t, project, { device: phone });
   const session = await page.context().newCDPSession(page);
   const touch = (type, ...touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
-  const columnTab = (column) => page.locator(`.column-tab[data-column="${column}"]`);
+  const columnTab = (name) => page.locator(`.column-tab[data-column="${name}"]`);
   async function carryByFinger(from, to) {
     const end = await pointNearTop(to);
     await touch('touchStart', await pointNearTop(from));

@@ -3,6 +3,7 @@
 #include "control_room/dispatch/command.hpp"
 #include "control_room/domain/admission.hpp"
 #include "control_room/domain/event_table.hpp"
+#include "control_room/reports/task_view.hpp"
 #include "support/in_process.hpp"
 
 namespace control_room::test {
@@ -32,10 +33,10 @@ TEST_CASE("The tables of states and events are in the order of their enums") {
   }
 }
 
-TEST_CASE("Completion offers a task to each of its actions") {
+TEST_CASE_METHOD(OpenProject, "Completion offers a task to each of its actions") {
   for (const auto& spec : state_specs()) {
-    const Task task{.state = spec.state};
-    for (const auto action : list_actions(task)) CHECK(require_command(action).suits(task));
+    const auto task = view_task(project, {.state = spec.state});
+    for (const auto action : task.actions) CHECK(require_command(action).completes_task(task));
   }
 }
 

@@ -29,7 +29,7 @@ struct Gatekeeper : OpenProject {
 }  // namespace
 
 TEST_CASE_METHOD(Gatekeeper, "An unattended agent can read, check and settle") {
-  const Caller agent{.run_in = repo.string(), .run_for = "T0001"};
+  const Caller agent{.parent_project = repo.string(), .agent_task = "T0001"};
   CHECK(allowed_to(agent) == reads +
                                  " check overlaps schedule context remember docs doctor help completion "
                                  "version settle review-packet hook complete");
@@ -39,11 +39,11 @@ TEST_CASE_METHOD(Gatekeeper, "An unattended agent can read, check and settle") {
 }
 
 TEST_CASE_METHOD(Gatekeeper, "A reviewer gets nothing of the project") {
-  CHECK(allowed_to({.run_in = repo.string(), .run_for = reviewer_task}) == "help version hook");
+  CHECK(allowed_to({.parent_project = repo.string(), .agent_task = reviewer_task}) == "help version hook");
 }
 
 TEST_CASE_METHOD(Gatekeeper, "A check can read a setting, and not change one") {
-  const Caller check{.run_in = repo.string()};
+  const Caller check{.parent_project = repo.string()};
   CHECK(allows(require_command("config"), check, {{"ACTION", "get"}}));
   CHECK_FALSE(allows(require_command("config"), check, {{"ACTION", "set"}}));
 }
@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Gatekeeper, "No thread, board or script starts a process that r
     CHECK(allows(command, {}));
     if (!command.runs_until_stopped) continue;
     for (const Caller& caller :
-         {Caller{.thread = "t"}, Caller{.channel = "board"}, Caller{.run_in = repo.string()}})
+         {Caller{.thread = "t"}, Caller{.channel = "board"}, Caller{.parent_project = repo.string()}})
       CHECK_FALSE(allows(command, caller));
   }
 }

@@ -24,7 +24,7 @@ TEST_CASE("The Node program's results are read, and passed on unchanged") {
                        .result = R"({"action":"REJECTED","error":"No.","extra":[1]})"};
   CHECK(read_result(entry).rejection.value().message_and_hint() == "No.");
   CHECK(to_text(stored_result_json(entry)) == entry.result);
-  CHECK(event_behind(entry) == 4);
+  CHECK(original_request(entry) == 4);
   CHECK_FALSE(read_result({.result = R"({"action":"SOMETHING_OLD"})"}).effect.has_value());
 }
 

@@ -1,6 +1,8 @@
 // Why a task waits, and what may be done with it.
+#include "control_room/notify/channels.hpp"
 #include "control_room/project/leases.hpp"
 #include "control_room/reports/task_view.hpp"
+#include "control_room/settlement/requests.hpp"
 #include "control_room/tasks/registry.hpp"
 #include "support/in_process.hpp"
 
@@ -64,11 +66,32 @@ TEST_CASE_METHOD(Viewer, "An agent's task waits for a runner, and then for a slo
 TEST_CASE_METHOD(Viewer, "A task's actions leave out repeats, and what its history rules out") {
   CHECK(actions(create()) == Words{"enqueue", "run", "depend", "cancel"});
   const auto id = start_task();
-  CHECK(actions(id) == Words{"review", "rework", "approve", "cancel", "block", "sync", "check"});
+  CHECK(actions(id) == Words{"review", "rework", "approve", "cancel", "block", "sync"});
+  change_setting(project, "check.test", "true");
+  request(EventKind::Ask, id);
+  CHECK(actions(id) == Words{"answered", "review", "rework", "approve", "cancel", "block", "sync", "check"});
   request(EventKind::Block, id, {{"reason", "No key"}});
   CHECK(actions(id) == Words{"rework", "cancel", "resume"});
   request(EventKind::Cancel, id);
   CHECK(actions(id) == Words{"reopen"});
+}
+
+TEST_CASE_METHOD(Viewer, "A task's actions leave out what its waits rule out") {
+  const auto first = start_task();
+  const auto second = create();
+  request(EventKind::AddDependency, second, {{"dependencyTaskId", first.text()}});
+  CHECK(actions(second) == Words{"enqueue", "depend", "cancel"});
+  fs::remove_all(worktree(first.text()));
+  CHECK(actions(first) == Words{"review", "rework", "cancel", "block", "sync"});
+}
+
+TEST_CASE_METHOD(Viewer, "An approval that no process is landing says so") {
+  const auto id = start_task();
+  submit(project, {EventKind::Approve, id}, "", "");
+  apply_pending(project);
+  CHECK(reasons(id) == Words{"landing"});
+  const auto lease = try_lease(project, id, Lease::Landing);
+  CHECK(reasons(id).empty());
 }
 
 }  // namespace control_room::test

@@ -14,7 +14,7 @@ namespace {
 
 using namespace steps;
 
-constexpr std::size_t callers = 16;
+constexpr std::size_t caller_count = 16;
 constexpr std::chrono::seconds race_patience(50);
 
 struct Answer {
@@ -26,14 +26,14 @@ std::string id_of(std::size_t caller) { return (caller < 9 ? "T000" : "T00") + s
 
 std::vector<Answer> all_at_once(const Sandbox& box, const std::function<Words(std::size_t)>& words_of) {
   std::vector<std::future<sys::Finished>> running;
-  running.reserve(callers);
-  for (std::size_t caller = 0; caller < callers; ++caller) {
+  running.reserve(caller_count);
+  for (std::size_t caller = 0; caller < caller_count; ++caller) {
     auto words = words_of(caller);
     words.emplace_back("--json");
     running.push_back(std::async(std::launch::async, [&box, words] { return box.run(words); }));
   }
   std::vector<Answer> answers;
-  answers.reserve(callers);
+  answers.reserve(caller_count);
   for (auto& each : running) {
     const auto finished = each.get();
     answers.push_back({finished.status, parse_json(finished.out)});
@@ -118,12 +118,12 @@ TEST_CASE("Simultaneous registrations get distinct IDs and their own results") {
     return Words{"register", "--thread-id", std::to_string(caller), "--name", "A task"};
   });
   std::set<std::string> ids;
-  for (std::size_t caller = 0; caller < callers; ++caller) {
+  for (std::size_t caller = 0; caller < caller_count; ++caller) {
     CHECK(answers[caller].body.at("threadId") == std::to_string(caller));
     ids.insert(text_at(answers[caller].body, "taskId"));
   }
-  CHECK(ids.size() == callers);
-  CHECK(box.ok({"status"}).at("nextTaskId") == id_of(callers));
+  CHECK(ids.size() == caller_count);
+  CHECK(box.ok({"status"}).at("nextTaskId") == id_of(caller_count));
 }
 
 TEST_CASE("Simultaneous retries of one request take effect once") {
@@ -151,15 +151,15 @@ TEST_CASE("Simultaneous queue edits each get their own result and leave no gaps"
   box.start_shared();
   all_succeed(box, [](std::size_t caller) { return Words{"enqueue", id_of(caller)}; });
   const auto answers = all_succeed(box, [](std::size_t caller) {
-    return Words{"move", id_of(caller), "--position", std::to_string(callers - caller)};
+    return Words{"move", id_of(caller), "--position", std::to_string(caller_count - caller)};
   });
 
   const auto queue = box.ok({"queue"}).at("queue");
-  REQUIRE(queue.size() == callers + 1);
-  for (std::size_t caller = 0; caller < callers; ++caller) {
+  REQUIRE(queue.size() == caller_count + 1);
+  for (std::size_t caller = 0; caller < caller_count; ++caller) {
     const auto& moved = answers[caller].body.at("result").at("task");
     CHECK(moved.at("taskId") == id_of(caller));
-    CHECK(moved.at("queuedPosition") == callers - caller);
+    CHECK(moved.at("queuedPosition") == caller_count - caller);
     CHECK(queue.at(caller + 1).at("queuedPosition") == caller + 1);
   }
 }
@@ -171,7 +171,7 @@ TEST_CASE("Simultaneous Run now requests start exactly one task") {
   const auto queue = box.ok({"queue"}).at("queue");
   REQUIRE(queue.size() == 1);
   const auto winner = text_at(queue[0], "taskId");
-  for (std::size_t caller = 0; caller < callers; ++caller) {
+  for (std::size_t caller = 0; caller < caller_count; ++caller) {
     const auto& [status, body] = answers[caller];
     CAPTURE(body);
     CHECK(status == (id_of(caller) == winner ? 0 : 1));
@@ -183,11 +183,11 @@ TEST_CASE("Simultaneous Run now requests start exactly one task") {
 TEST_CASE("Simultaneous approvals each land once in a straight line") {
   const Sandbox box;
   start_all_isolated(box);
-  for (std::size_t caller = 0; caller < callers; ++caller)
+  for (std::size_t caller = 0; caller < caller_count; ++caller)
     box.write(box.worktree(id_of(caller)) / id_of(caller), "work\n");
 
   const auto answers = all_succeed(box, approval_by);
-  for (std::size_t caller = 0; caller < callers; ++caller) {
+  for (std::size_t caller = 0; caller < caller_count; ++caller) {
     const auto id = id_of(caller);
     const auto commit = text_at(answers[caller].body.at("task"), "committedCommit");
     CHECK(box.git({"show", "--format=%s", "--name-only", commit}) == sys::join({"Land " + id, "", id}, "\n"));
@@ -195,7 +195,7 @@ TEST_CASE("Simultaneous approvals each land once in a straight line") {
     CHECK(std::count_if(completions.begin(), completions.end(),
                         [&](const Json& each) { return each.at("task").at("taskId") == id; }) == 1);
   }
-  CHECK(box.git({"rev-list", "--count", "--first-parent", "main"}) == std::to_string(callers + 1));
+  CHECK(box.git({"rev-list", "--count", "--first-parent", "main"}) == std::to_string(caller_count + 1));
   CHECK(box.changes().empty());
   CHECK(branches(box) == "main");
 }
@@ -203,11 +203,11 @@ TEST_CASE("Simultaneous approvals each land once in a straight line") {
 TEST_CASE("Of simultaneous approvals of the same line one lands and the rest hear of the conflict") {
   const Sandbox box;
   start_all_isolated(box);
-  for (std::size_t caller = 0; caller < callers; ++caller)
+  for (std::size_t caller = 0; caller < caller_count; ++caller)
     box.write(box.worktree(id_of(caller)) / "a.txt", id_of(caller));
 
   const auto answers = all_at_once(box, approval_by);
-  for (std::size_t caller = 0; caller < callers; ++caller) {
+  for (std::size_t caller = 0; caller < caller_count; ++caller) {
     const auto& [status, body] = answers[caller];
     CAPTURE(body);
     CHECK((status == 0) == (box.on_main("a.txt") == id_of(caller)));

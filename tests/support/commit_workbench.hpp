@@ -91,6 +91,6 @@ class Workbench : public Sandbox {
   std::string id;
 };
 
-inline Json paths(const Words& names) { return names; }
+inline Json paths(const Words& files) { return files; }
 
 }  // namespace control_room::test

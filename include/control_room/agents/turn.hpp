@@ -26,6 +26,7 @@ class Supervisor {
   // Asked many times a second. The turn is cut short, with no report, once this is false.
   virtual bool may_go_on() = 0;
   virtual void log(std::string_view text) = 0;
+  virtual void note_command(const std::string& command) { log("$ " + command + "\n"); }
 
   // Called before the first turn of a thread.
   virtual void bind(const std::string& /*thread*/) {}

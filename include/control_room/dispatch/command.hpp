@@ -23,8 +23,8 @@ struct Command {
 
   // For a command whose forms differ in who may call them. Nothing means `permission`.
   std::optional<Permission> (*permission_of_form)(const Invocation&) = nullptr;
-  std::function<bool(const Task&)> suits;  // which tasks shell completion offers; by default, all
-  std::vector<EventKind> events;           // that it requests
+  std::function<bool(const Task&)> completes_task;  // which tasks shell completion offers; by default, all
+  std::vector<EventKind> events;                    // that it requests
   bool runs_until_stopped = false;
 
   [[nodiscard]] bool requests(EventKind kind) const {
@@ -43,7 +43,7 @@ const Command* find_command(std::string_view name);
 const Command& require_command(std::string_view name);
 
 // Those that Codex may run without asking the user.
-std::vector<std::string_view> list_unasked_commands();
+std::vector<std::string_view> list_allow_listed_commands();
 
 // Checks who is calling, then runs it. Whatever goes wrong comes back as the reply's failure.
 Reply execute(const Command& command, const Invocation& call);

@@ -5,6 +5,7 @@
 
 #include "control_room/dispatch/option.hpp"
 #include "control_room/dispatch/reply.hpp"
+#include "control_room/domain/input.hpp"
 #include "control_room/tasks/thread_titles.hpp"
 
 namespace control_room {
@@ -12,11 +13,11 @@ namespace control_room {
 struct Caller {
   std::string thread;  // CODEX_THREAD_ID; empty outside Codex
   bool is_subagent = false;
-  bool can_relay = true;   // false where no model will read the reply
-  bool reads_json = true;  // false for a person, who is shown no titles
-  std::string channel;     // "board" or "telegram", for a user who is elsewhere
-  std::string run_in;      // for a check, set-up or agent of ours: its project's root
-  std::string run_for;     // and for an agent, its task
+  bool can_relay = true;       // false where no model will read the reply
+  bool reads_json = true;      // false for a person, who is shown no titles
+  std::string channel;         // "board" or "telegram", for a user who is elsewhere
+  std::string parent_project;  // for a check, set-up or agent of ours: its project's root
+  std::string agent_task;      // and for an agent, its task
 };
 
 struct Invocation {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
+#include <string>
+#include <string_view>
 #include <vector>
-
-#include "control_room/domain/input.hpp"
 
 namespace control_room {
 

@@ -4,8 +4,8 @@ namespace control_room {
 
 // Who may run a command, besides a person in a terminal.
 struct Permission {
-  bool thread = false;   // a top-level Codex thread
-  bool unasked = false;  // Codex runs it without asking the user first
+  bool thread = false;        // a top-level Codex thread
+  bool allow_listed = false;  // Codex runs it without asking the user first
   bool subagent = false;
   bool remote = false;    // the board and the Telegram bot
   bool script = false;    // a check, a hook or a set-up command that we run
@@ -16,13 +16,13 @@ struct Permission {
 inline constexpr Permission for_terminal{};
 inline constexpr Permission for_threads_that_ask{.thread = true};
 inline constexpr Permission for_deciders{.thread = true, .remote = true, .script = true};
-inline constexpr Permission for_editors{.thread = true, .unasked = true, .remote = true, .script = true};
+inline constexpr Permission for_editors{.thread = true, .allow_listed = true, .remote = true, .script = true};
 inline constexpr Permission for_workers{
-    .thread = true, .unasked = true, .remote = true, .script = true, .agent = true};
+    .thread = true, .allow_listed = true, .remote = true, .script = true, .agent = true};
 inline constexpr Permission for_readers{
-    .thread = true, .unasked = true, .subagent = true, .remote = true, .script = true, .agent = true};
+    .thread = true, .allow_listed = true, .subagent = true, .remote = true, .script = true, .agent = true};
 inline constexpr Permission for_everyone{.thread = true,
-                                         .unasked = true,
+                                         .allow_listed = true,
                                          .subagent = true,
                                          .remote = true,
                                          .script = true,

@@ -23,18 +23,18 @@ struct Reply {
 
 // For a result that has a `to_json(Json&, const Result&)` and a `show(Page&, const Result&)`.
 template <typename Result>
-Reply reply_with(Result result, Refusal failure = {}) {
+Reply reply_with(Result result, const Refusal& failure = {}) {
   const auto kept = std::make_shared<const Result>(std::move(result));
   return {.write_json = [kept](Json& json) { to_json(json, *kept); },
           .write_text = [kept](Page& page) { show(page, *kept); },
-          .failure = std::move(failure)};
+          .failure = failure};
 }
 
 // For a protocol command, whose result is only ever JSON.
 template <typename Result>
-Reply reply_with_json(Result result, Refusal failure = {}) {
+Reply reply_with_json(Result result, const Refusal& failure = {}) {
   const auto kept = std::make_shared<const Result>(std::move(result));
-  return {.write_json = [kept](Json& json) { to_json(json, *kept); }, .failure = std::move(failure)};
+  return {.write_json = [kept](Json& json) { to_json(json, *kept); }, .failure = failure};
 }
 
 // One line, with any failure as its `error`. Empty if there is neither a result nor a failure.

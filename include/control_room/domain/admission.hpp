@@ -13,7 +13,4 @@ Refusal admit(TaskSource& source, const Event& event);
 // Whether that kind of request would be admitted for the task, and would not be a mere repeat.
 bool applies_to(const Task& task, EventKind kind);
 
-// The everyday commands that a user can run on the task now. Front ends offer these and no others.
-std::vector<std::string_view> list_actions(const Task& task);
-
 }  // namespace control_room

@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "control_room/domain/input.hpp"
-
 namespace control_room {
 
 struct ContextSection {

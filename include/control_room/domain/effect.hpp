@@ -2,8 +2,7 @@
 #pragma once
 
 #include <optional>
-
-#include "control_room/domain/input.hpp"
+#include <string_view>
 
 namespace control_room {
 

@@ -1,4 +1,4 @@
-// A request to change one task.
+// A change to one task, with its options. Once someone has asked for it, it is a request in the event log.
 #pragma once
 
 #include "control_room/domain/fields.hpp"

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <map>
+#include <string>
+#include <string_view>
 #include <vector>
-
-#include "control_room/domain/input.hpp"
 
 namespace control_room {
 

@@ -7,8 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "control_room/domain/input.hpp"
-
 namespace control_room {
 
 struct TaskId {

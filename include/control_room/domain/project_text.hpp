@@ -4,8 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "control_room/domain/input.hpp"
-
 namespace control_room {
 
 inline constexpr std::string_view ignore_pattern = ".control-room/";

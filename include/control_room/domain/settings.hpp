@@ -8,8 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "control_room/domain/input.hpp"
-
 namespace control_room {
 
 using Settings = std::map<std::string, std::string>;

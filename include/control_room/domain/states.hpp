@@ -4,7 +4,6 @@
 #include <array>
 #include <span>
 
-#include "control_room/domain/input.hpp"
 #include "control_room/sys/colour.hpp"
 #include "control_room/sys/enum_names.hpp"
 

@@ -14,10 +14,10 @@ namespace control_room {
 bool update_approval(Project& project, TaskId task, Approval& approval);
 bool is_current(Project& project, TaskId task, std::int64_t event);
 
-// Reads the workspace, and holds its revision. Any reason to return becomes its `refusal`.
+// Records the workspace as a revision under a ref. Any failure is stored in the `refusal`.
 Approval read_approval(Project& project, git::Repository& repository, const Task& task, const Event& request);
 // The same without the Git lock. Nothing while a Git step is changing the workspace.
-std::optional<Approval> read_approval_if_still(Project& project, const Task& task, const Event& request);
+std::optional<Approval> read_approval_if_idle(Project& project, const Task& task, const Event& request);
 // For an approval that had to wait for such a step. Call it with the task's landing lease.
 void complete_approval(Project& project, const Task& task);
 // Whether the approval that waits is for the same files as `request`, with the same options.

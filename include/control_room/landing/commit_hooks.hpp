@@ -29,7 +29,7 @@ git::CommitLimits limits_for(Project& project, TaskId task, std::int64_t approva
 // Only the hooks change anything there.
 std::optional<HookedCommit> commit_in_workspace(Job& job, const Approval& approval, git::Committer& committer,
                                                 const HookPlan& plan);
-// Gives the worker branch back, after that or after a crash.
+// Restores the worker branch and HEAD after `commit_in_workspace`, or after a crash in it.
 void end_committing(Job& job, const Committing& step);
 
 // Runs outside the Git lock. Nothing if they should run in the workspace after all.

@@ -1,4 +1,4 @@
-// An approval lands or it returns.
+// An approval either lands, or fails and puts the task back in its earlier state.
 //
 // A landing works on the approved revision, and changes nothing in the workspace; so a return has nothing to
 // undo. Each pass starts from what is stored, so a moved base, a pause and a crash are all the same loop.

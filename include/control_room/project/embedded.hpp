@@ -4,8 +4,6 @@
 #include <span>
 #include <string_view>
 
-#include "control_room/domain/input.hpp"
-
 namespace control_room {
 
 struct EmbeddedFile {

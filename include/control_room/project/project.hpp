@@ -69,7 +69,7 @@ class Project {
   [[nodiscard]] fs::path workspace_of(const Task& task) const;
   [[nodiscard]] bool has_lost_worktree(const Task& task) const;
   // The task whose work is in the shared checkout, whether or not it is still at work.
-  std::optional<Task> find_checkout_holder();
+  std::optional<Task> find_task_with_files_in_checkout();
 
  private:
   Project(Location location, std::shared_ptr<store::Store> store);

@@ -35,6 +35,6 @@ RequestResult read_result(const LogEntry& request);
 Json stored_result_json(const LogEntry& entry);
 
 // The request whose outcome answers this one: itself, unless it repeats an approval that was waiting.
-std::int64_t event_behind(const LogEntry& request);
+std::int64_t original_request(const LogEntry& request);
 
 }  // namespace control_room

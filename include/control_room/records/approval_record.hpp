@@ -10,14 +10,14 @@ namespace control_room {
 struct HookedCommit {
   ObjectId commit;
   ObjectId parent;
-  bool in_workspace = false;  // so the files there have whatever the hooks made of them
-  bool is_signed = false;     // if the user signs
-  bool is_in_doubt = false;   // they changed files in the workspace, and so may someone else have
+  bool in_workspace = false;       // so the files there have whatever the hooks made of them
+  bool is_signed = false;          // if the user signs
+  bool needs_clean_rerun = false;  // to tell the hooks' edits from anyone else's
 };
 
 struct Approval {
   std::int64_t event = 0;
-  std::optional<Error> refusal;      // why it must return
+  std::optional<Error> refusal;      // why it cannot land
   std::optional<Revision> revision;  // nothing until the workspace could be read
   Selection selection;
   bool on_base = false;  // the workspace had the base checked out

@@ -55,7 +55,7 @@ struct Starting {
 struct Syncing {
   static constexpr const char* kind = "shifting";
   git::RefUpdate ref;
-  std::shared_ptr<const WorkspaceRecord> record_after;  // what holds if the ref has moved
+  std::shared_ptr<const WorkspaceRecord> record_after;  // to store if the ref has moved
 };
 
 // The work is being copied to a worktree, and is still in the shared checkout.

@@ -15,6 +15,7 @@ enum class WaitReason {
   Dependencies,
   Setup,     // of its new worktree
   Start,     // that is under way, or was interrupted
+  Landing,   // that no process is carrying out
   Obstacle,  // something in the repository keeps it from starting
   Runner,    // `work` is not running
   Slot,      // all of the runner's jobs are busy
@@ -22,8 +23,8 @@ enum class WaitReason {
 };
 
 constexpr auto names_of(WaitReason) {
-  return std::array{"worktree", "answer", "brief",    "approval", "blocked", "dependencies",
-                    "setup",    "start",  "obstacle", "runner",   "slot",    "checkout"};
+  return std::array{"worktree", "answer",  "brief",    "approval", "blocked", "dependencies", "setup",
+                    "start",    "landing", "obstacle", "runner",   "slot",    "checkout"};
 }
 
 struct Wait {

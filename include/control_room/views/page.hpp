@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "control_room/domain/input.hpp"
 #include "control_room/sys/colour.hpp"
 
 namespace control_room {

@@ -21,7 +21,7 @@ export function waitOf(task) {
   const wait = task.waits.find(({ reason }) => !shownElsewhere.includes(reason));
   if (!wait) return null;
   if (wait.reason === 'blocked') return wait.text;
-  if (wait.reason === 'runner' || wait.reason === 'slot') return `Waits for ${wait.text}`;
+  if (['landing', 'runner', 'slot'].includes(wait.reason)) return `Waits for ${wait.text}`;
   return wait.text.charAt(0).toUpperCase() + wait.text.slice(1);
 }
 
