@@ -16,10 +16,10 @@
   COMMAND(help) COMMAND(completion) COMMAND(version) \
   COMMAND(settle) COMMAND(register) COMMAND(exclude) COMMAND(review_packet) COMMAND(install_routing) \
   COMMAND(process) COMMAND(activate_next) COMMAND(commit_approved) COMMAND(recover_commit) \
-  COMMAND(hook) COMMAND(deliver) COMMAND(run_agent) COMMAND(complete)
+  COMMAND(hook) COMMAND(deliver) COMMAND(run_agent) COMMAND(check_tree) COMMAND(complete)
 
 // Those events whose everyday command does more than their row says.
-#define CONTROL_ROOM_CUSTOMIZED_EVENTS(COMMAND) COMMAND(review) COMMAND(leave) COMMAND(card)
+#define CONTROL_ROOM_CUSTOMIZED_EVENTS(COMMAND) COMMAND(review) COMMAND(approve) COMMAND(leave) COMMAND(card)
 
 #define DECLARE(name) namespace name##_command { Command define(); }
 #define DEFINE(name) name##_command::define(),

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -25,6 +26,37 @@ std::string describe_patch(const Json& item, bool with_lines) {
   return text;
 }
 
+// `info` is a turn's `codexErrorInfo`: a name, or an object with one member that may have an HTTP status.
+bool is_outage(const Json& info) {
+  constexpr std::array names{"usageLimitExceeded",
+                             "apiKeySpendLimitExceeded",
+                             "projectSpendLimitExceeded",
+                             "organizationSpendLimitExceeded",
+                             "rateLimitExceeded",
+                             "flexUnavailable",
+                             "serverOverloaded",
+                             "internalServerError",
+                             "unauthorized"};
+  if (info.is_string()) return std::find(names.begin(), names.end(), info.get<std::string>()) != names.end();
+  if (!info.is_object() || info.empty() || !info.front().contains("httpStatusCode")) return false;
+  // Any other refusal is about what this task sent.
+  const auto& status = info.front().at("httpStatusCode");
+  return !status.is_number() || status < 400 || status >= 500 || status == 401 || status == 403 ||
+         status == 408 || status == 429;
+}
+
+// When the last of the limits that are used up starts again.
+std::optional<sys::Time> find_reset_time(const Json& limits) {
+  std::optional<sys::Time> latest;
+  for (const char* name : {"primary", "secondary"}) {
+    const auto& window = member(limits, name);
+    if (member(window, "usedPercent") >= 100 && member(window, "resetsAt").is_number())
+      latest = std::max(latest.value_or(sys::Time()),
+                        sys::Time(std::chrono::seconds(window.at("resetsAt").get<std::int64_t>())));
+  }
+  return latest;
+}
+
 class CodexTurn {
  public:
   CodexTurn(const Assignment& assignment, Supervisor& supervisor)
@@ -48,10 +80,12 @@ class CodexTurn {
 
     if (ending_.is_null()) return std::nullopt;
     if (member(ending_, "status") == "completed") return report_;
-    throw Error(ErrorCode::AgentFailed,
-                sys::format("Codex's turn ended as {}. {}", text_at(ending_, "status"),
-                            text_at(member(ending_, "error"), "message")),
-                "");
+    const auto& error = member(ending_, "error");
+    if (is_outage(member(error, "codexErrorInfo"))) throw Outage(text_at(error, "message"), resets_at_);
+    throw Error(
+        ErrorCode::AgentFailed,
+        sys::format("Codex's turn ended as {}. {}", text_at(ending_, "status"), text_at(error, "message")),
+        "");
   }
 
  private:
@@ -95,6 +129,7 @@ class CodexTurn {
     if (method == "item/completed") end_item(member(details, "item"), is_ours);
     if (method == "serverRequest/resolved") withdraw(member(details, "requestId"));
     if (method == "error") supervisor_.log("error: " + text_at(member(details, "error"), "message") + "\n");
+    if (method == "account/rateLimits/updated") resets_at_ = find_reset_time(member(details, "rateLimits"));
     if (method == "turn/completed" && is_ours) ending_ = member(details, "turn");
   }
 
@@ -153,6 +188,7 @@ class CodexTurn {
   std::string thread_;
   std::string report_;
   Json ending_;
+  std::optional<sys::Time> resets_at_;
   std::deque<Json> requests_;
   bool has_asked_ = false;  // about the first of them
   std::map<std::string, std::string> patches_;

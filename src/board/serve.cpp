@@ -75,6 +75,7 @@ class HostedRunner {
   HostedRunner(const Location& location, const Invocation& call) : call_(call) {
     const auto jobs = call.number(jobs_option, 1, most_jobs).value_or(1);
     command_ = own_command(location, {"work", "--jobs=" + std::to_string(jobs)});
+    if (call.has(ahead_option)) command_.arguments.emplace_back(ahead_option.name);
     command_.environment[telegram_token_variable] = find_secret(telegram_token_variable);
   }
 
@@ -109,8 +110,10 @@ class HostedRunner {
 };
 
 Reply serve(const Invocation& call) {
-  if (call.has(jobs_option) && !call.has(work_option))
-    throw Error(ErrorCode::Usage, "--jobs goes with --work.", "Add --work.");
+  for (const auto& option : {jobs_option, ahead_option}) {
+    if (call.has(option) && !call.has(work_option))
+      throw Error(ErrorCode::Usage, std::string(option.name) + " goes with --work.", "Add --work.");
+  }
   const auto port = call.number(port_option, 0, UINT16_MAX).value_or(usual_port);
   const auto token = choose_token();
   auto project = std::optional(open_project(call, Access::Write));
@@ -149,7 +152,7 @@ Command define() {
           .permission = for_terminal,
           .summary = "Show the board and the inbox in a browser",
           .examples = {"serve", "serve --work --jobs 2"},
-          .options = {board::port_option, board::work_option, jobs_option},
+          .options = {board::port_option, board::work_option, jobs_option, ahead_option},
           .run = board::serve,
           .runs_until_stopped = true};
 }

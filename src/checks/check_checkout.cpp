@@ -35,16 +35,6 @@ std::int64_t count_used(const Project& project) {
   return count;
 }
 
-void wait_for(const CheckPlan& plan, const std::function<bool()>& condition) {
-  for (bool has_told = false; !sys::wait_until(condition, 200ms); has_told = true) {
-    sys::throw_if_interrupted();
-    if (!plan.is_wanted())
-      throw Error(ErrorCode::WrongState,
-                  "The checks of " + plan.task.text() + " were stopped before they began.", "");
-    if (!has_told && plan.progress) plan.progress("Waiting for other checks to end...\n");
-  }
-}
-
 bool is_up_to_date(const fs::path& copy, const fs::path& original) {
   if (fs::is_symlink(original)) return have_same_content(copy, original);
   std::error_code missing;
@@ -53,6 +43,16 @@ bool is_up_to_date(const fs::path& copy, const fs::path& original) {
 }
 
 }  // namespace
+
+void wait_for_other_checks(const CheckPlan& plan, const std::function<bool()>& condition) {
+  for (bool has_told = false; !sys::wait_until(condition, 200ms); has_told = true) {
+    sys::throw_if_interrupted();
+    if (!plan.is_wanted())
+      throw Error(ErrorCode::WrongState,
+                  "The checks of " + plan.task.text() + " were stopped before they began.", "");
+    if (!has_told && plan.progress) plan.progress("Waiting for other checks to end...\n");
+  }
+}
 
 CheckCheckout::CheckCheckout(Project& project, const CheckPlan& plan, Sharing sharing) : project_(project) {
   take(plan, sharing);
@@ -75,7 +75,7 @@ CheckCheckout::~CheckCheckout() {
 void CheckCheckout::take(const CheckPlan& plan, Sharing sharing) {
   sys::create_private_folders(home_of(project_));
   std::optional<sys::FileLock> entry;
-  wait_for(plan, [&] {
+  wait_for_other_checks(plan, [&] {
     return (entry = sys::FileLock::acquire(home_of(project_) / "entry.lock", {})).has_value();
   });
 
@@ -94,10 +94,10 @@ void CheckCheckout::take(const CheckPlan& plan, Sharing sharing) {
     return lock.has_value();
   };
   if (sharing == Sharing::None) {
-    for (const auto number : numbers) wait_for(plan, [&] { return try_to_take(number); });
+    for (const auto number : numbers) wait_for_other_checks(plan, [&] { return try_to_take(number); });
     locks_.push_back(std::move(entry.value()));
   } else {
-    wait_for(plan, [&] { return std::any_of(numbers.begin(), numbers.end(), try_to_take); });
+    wait_for_other_checks(plan, [&] { return std::any_of(numbers.begin(), numbers.end(), try_to_take); });
     for (auto other = count_used(project_); other > 0; --other)
       found_others_ = found_others_ || (other != number_ && sys::FileLock::is_held(lock_of(project_, other)));
   }

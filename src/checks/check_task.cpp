@@ -6,6 +6,7 @@
 #include "control_room/review/own_change.hpp"
 #include "control_room/sys/text.hpp"
 #include "control_room/workspace/revisions.hpp"
+#include "control_room/workspace/stack.hpp"
 #include "control_room/workspace/workspace.hpp"
 
 namespace control_room {
@@ -24,8 +25,10 @@ CheckReport check_task(Project& project, TaskId id, const Progress& progress) {
   require_steady_workspace(project, task);
   git::Repository repository(project.primary(), git::ForAdding{});
   const auto revision = record_own_change(project, repository, task).revision;
-  const auto base_tip = require_base_tip(project, repository, task.base_commit);
-  const auto merged = carry_onto(repository, revision, base_tip);
+  const auto stack =
+      build_stack(project, repository, task, require_base_tip(project, repository, task.base_commit));
+  const auto parent = stack.obstacle ? revision.parent : stack.commit;
+  const auto merged = carry_onto(repository, revision, parent);
   if (!merged.conflicts.empty()) {
     throw Error(ErrorCode::IntegrationConflict,
                 id.text() + " conflicts with the base in " + sys::abbreviate_list(merged.conflicts) + ".",
@@ -34,18 +37,23 @@ CheckReport check_task(Project& project, TaskId id, const Progress& progress) {
 
   CheckReport report{{revision.number, merged.tree, list_remembered_passes(project)}};
   if (!has_passed_all(project, merged.tree)) {
-    auto commit = revision.commit;
-    if (revision.parent != base_tip || revision.head != base_tip) {
-      commit = git::write_private_commit(repository, merged.tree, {base_tip},
-                                         "A revision of " + id.text() + ", on the base");
-      git::add_fixed_ref(repository, saved_ref(id, "checked", commit), commit);
-    }
+    const auto commit = revision.parent == parent && revision.head == parent
+                            ? revision.commit
+                            : hold_for_checks(repository, id, merged.tree, parent);
     report.run.results =
         run_checks(project, {id, commit, progress, [&] { return project.require_task(id).is_at_work(); }});
     report.failure = find_check_failure(project, report.run.results);
   }
   save_check_run(project, id, report.run);
   return report;
+}
+
+ObjectId hold_for_checks(git::Repository& repository, TaskId task, const ObjectId& tree,
+                         const ObjectId& parent) {
+  auto commit = git::write_private_commit(repository, tree, {parent},
+                                          "A revision of " + task.text() + ", as it would land");
+  git::add_fixed_ref(repository, saved_ref(task, "checked", commit), commit);
+  return commit;
 }
 
 }  // namespace control_room

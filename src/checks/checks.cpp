@@ -52,8 +52,7 @@ std::vector<CheckResult> run_in(Project& project, const CheckPlan& plan, CheckCh
   const Passes passes(project, git::tree_of(place.repository(), plan.commit));
   const auto checks = passes.checks();
   const auto has_passed = [&](const Check& check) { return passes.has(check); };
-  // Another process may have checked the same tree while this one waited.
-  if (std::all_of(checks.begin(), checks.end(), has_passed)) return list_remembered_passes(project);
+
   if (const auto failure = place.prepare(plan))
     return {{.name = "setup", .failure = {"could not run. " + failure->ending, failure->output}}};
 
@@ -74,6 +73,32 @@ std::vector<CheckResult> run_in(Project& project, const CheckPlan& plan, CheckCh
   return results;
 }
 
+// Only one process at a time checks a tree, so that the others can use its pass.
+class TreeLock {
+ public:
+  TreeLock(Project& project, const CheckPlan& plan) {
+    git::Repository repository(project.primary(), git::ForAdding{});
+    tree = git::tree_of(repository, plan.commit);
+    file_ = project.state_folder() / "leases" / ("tree-" + tree.hex);
+    sys::create_private_folders(file_.parent_path());
+    wait_for_other_checks(plan, [&] {
+      return (lock_ = sys::FileLock::acquire(file_, {}, sys::FileLock::Children::None)).has_value();
+    });
+  }
+  TreeLock(const TreeLock&) = delete;
+  TreeLock& operator=(const TreeLock&) = delete;
+  ~TreeLock() {
+    std::error_code gone;
+    fs::remove(file_, gone);
+  }
+
+  ObjectId tree;
+
+ private:
+  fs::path file_;
+  std::optional<sys::FileLock> lock_;
+};
+
 bool has_failed(const std::vector<CheckResult>& results) {
   return !results.empty() && !results.back().passed;
 }
@@ -86,6 +111,14 @@ bool has_passed_all(Project& project, const ObjectId& tree) {
   return std::all_of(checks.begin(), checks.end(), [&](const Check& check) { return passes.has(check); });
 }
 
+std::string key_of_run(Project& project, const ObjectId& tree) {
+  const Passes passes(project, tree);
+  std::string keys;
+  for (const auto& check : passes.checks())
+    keys += passes.key_of(check) + std::to_string(check.timeout.count());
+  return sys::sha256_hex(keys);
+}
+
 std::vector<CheckResult> list_remembered_passes(Project& project) {
   std::vector<CheckResult> results;
   for (const auto& check : list_checks(project.load_settings())) results.push_back(remembered(check));
@@ -93,11 +126,14 @@ std::vector<CheckResult> list_remembered_passes(Project& project) {
 }
 
 std::vector<CheckResult> run_checks(Project& project, const CheckPlan& plan) {
+  const TreeLock lock(project, plan);
+  if (has_passed_all(project, lock.tree)) return list_remembered_passes(project);
   std::vector<CheckResult> first;
   {
     CheckCheckout place(project, plan, Sharing::Allowed);
     first = run_in(project, plan, place);
-    if (!has_failed(first) || !place.has_overlapped() || !plan.is_wanted()) return first;
+    if (!has_failed(first) || !plan.retries_alone || !place.has_overlapped() || !plan.is_wanted())
+      return first;
   }
   // Two runs may have wanted the same port or database, or slowed each other down.
   if (plan.progress)

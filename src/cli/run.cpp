@@ -99,9 +99,21 @@ class Run {
     json_ = call_.caller.reads_json = command_->group == Group::Protocol || call_.has(json_option);
   }
 
+  bool confirm(const std::string& question) {
+    heartbeat_.reset();
+    tell(question + " [y/N] ");
+    std::array<char, 16> line{};
+    const auto answer = std::fgets(line.data(), line.size(), stdin) == nullptr
+                            ? ""
+                            : sys::ascii_lower(sys::trim(line.data()));
+    if (isatty(STDIN_FILENO) == 0) tell("\n");
+    return answer == "y" || answer == "yes";
+  }
+
   Reply run_command() {
     if (call_.has(verbose_option)) sys::enable_diagnostics();
     call_.narrate = [this](const std::string& line) { tell(line + "\n"); };
+    if (!json_) call_.confirm = [this](const std::string& question) { return confirm(question); };
     call_.emit = [this](const Reply& reply) { emit(reply); };
     if (isatty(STDERR_FILENO) != 0)
       call_.progress = [this](const std::string& text) { tell(sys::without_styling(text)); };

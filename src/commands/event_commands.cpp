@@ -6,6 +6,7 @@
 #include "control_room/settlement/requests.hpp"
 #include "control_room/sys/format.hpp"
 #include "control_room/sys/interrupt.hpp"
+#include "control_room/sys/text.hpp"
 #include "event_options.hpp"
 #include "event_reply.hpp"
 
@@ -38,7 +39,7 @@ Reply record_and_settle(const Invocation& call, const EventSpec& spec) {
   const sys::InterruptGuard guard;
   const auto request = submit(project, event, call.line(key_option), call.caller.thread).entry;
   const auto settlement =
-      settle(project, {.request = request, .narrate = call.narrate, .progress = call.progress});
+      settle(project, {.requests = {request}, .narrate = call.narrate, .progress = call.progress});
   return reply_to_request(project, call, reload(project, request), settlement);
 }
 
@@ -59,6 +60,31 @@ const EventSpec& select_spec(const Invocation& call, const std::vector<EventKind
     }
   }
   return *chosen;
+}
+
+// Each once, in the order given. Empty unless the command line names several.
+std::vector<TaskId> list_named_tasks(const Invocation& call) {
+  const auto given = call.value(tasks_argument);
+  const auto words = sys::split(given, '\n');
+  std::vector<TaskId> tasks;
+  for (const auto word : words.size() > 1 ? words : std::vector<std::string_view>()) {
+    if (const auto id = TaskId::require(word); std::find(tasks.begin(), tasks.end(), id) == tasks.end())
+      tasks.push_back(id);
+  }
+  return tasks;
+}
+
+Reply request_for_each(const Invocation& call, const std::vector<EventKind>& kinds,
+                       const std::vector<TaskId>& tasks) {
+  auto project = open_project(call, Access::Write);
+  std::vector<Event> events;
+  for (const auto task : tasks) {
+    auto own = call;
+    // They keep their order behind the task that --after names.
+    if (!events.empty() && events.back().after) own.values["--after"] = events.back().task.text();
+    events.push_back(read_event_for(project, own, kinds, task));
+  }
+  return request_several(project, call, events);
 }
 
 void add_option(Command& command, const Option& option) {
@@ -84,13 +110,45 @@ Command protocol_command(const EventSpec& spec) {
 
 }  // namespace
 
+Event read_event_for(Project& project, const Invocation& call, const std::vector<EventKind>& kinds,
+                     TaskId task) {
+  const auto& spec = select_spec(call, kinds);
+  for (const auto& field : spec.fields) {
+    if (const auto option = option_for(field, Form::Everyday); field.is_for_one_task && call.has(option))
+      throw Error(ErrorCode::Usage, std::string(option.name) + " goes with a single task.",
+                  "Run the command for that task by itself.");
+  }
+  auto own = call;
+  own.values[std::string(task_argument.name)] = task.text();
+  return read_event(project, own, spec, Form::Everyday);
+}
+
+Reply request_several(Project& project, const Invocation& call, const std::vector<Event>& events) {
+  const sys::InterruptGuard guard;
+  SettleOptions options{.narrate = call.narrate, .progress = call.progress};
+  std::vector<TaskRequest> requests;
+  for (const auto& event : events) {
+    auto& request = requests.emplace_back(TaskRequest{event.task});
+    try {
+      const auto key = call.has(key_option) ? call.line(key_option) + ":" + event.task.text() : "";
+      options.requests.push_back(
+          request.entry.emplace(submit(project, event, key, call.caller.thread).entry));
+    } catch (const Error& failure) {
+      if (failure.category() == ErrorCategory::Storage) throw;
+      request.refusal = failure;
+    }
+  }
+  return reply_to_requests(project, call, requests,
+                           options.requests.empty() ? Settlement() : settle(project, options));
+}
+
 Command everyday_command(EventKind kind, const std::vector<Option>& more_options) {
   const auto& spec = spec_of(kind);
   Command command{.name = spec.everyday,
                   .group = spec.traits.arranges_queue ? Group::Queue : Group::Work,
                   .permission = for_workers,
                   .summary = spec.summary,
-                  .options = {task_argument},
+                  .options = {spec.traits.takes_several ? tasks_argument : task_argument},
                   .completes_task = [kind](const Task& task) { return applies_to(task, kind); }};
   for (const auto& variant : event_specs()) {
     if (variant.everyday != spec.everyday) continue;
@@ -106,7 +164,10 @@ Command everyday_command(EventKind kind, const std::vector<Option>& more_options
   for (const auto& option : more_options) add_option(command, option);
   for (const auto& option : {task_option, key_option, user_request_option}) add_option(command, option);
   command.run = [kinds = command.events](const Invocation& call) {
-    return record_and_settle(call, select_spec(call, kinds));
+    const auto tasks =
+        spec_of(kinds.front()).traits.takes_several ? list_named_tasks(call) : std::vector<TaskId>();
+    return tasks.empty() ? record_and_settle(call, select_spec(call, kinds))
+                         : request_for_each(call, kinds, tasks);
   };
   return command;
 }

@@ -9,4 +9,14 @@ namespace control_room {
 Reply reply_to_request(Project& project, const Invocation& call, const LogEntry& request,
                        const Settlement& settlement);
 
+struct TaskRequest {
+  TaskId task;
+  std::optional<LogEntry> entry;  // nothing if it was refused before it could be recorded
+  Refusal refusal;
+};
+
+// The same for several. It fails if any of them did.
+Reply reply_to_requests(Project& project, const Invocation& call, const std::vector<TaskRequest>& requests,
+                        const Settlement& settlement);
+
 }  // namespace control_room

@@ -34,6 +34,7 @@ struct TaskStatus {
   ReviewPacket packet;
   std::vector<std::string> requested_changes;
   std::vector<LandingRecord> landings;
+  std::optional<Repair> repair;
 };
 
 struct Status {
@@ -75,7 +76,11 @@ void to_json(Json& json, const Status& status) {
                  {"task", nullptr},
                  {"reviewPacket", nullptr}});
   if (!status.task) return;
-  const auto& [task, packet, requested_changes, landings] = *status.task;
+  const auto& [task, packet, requested_changes, landings, repair] = *status.task;
+  if (repair)
+    json["sentBack"] = {{"conflicts", repair->conflicts},
+                        {"failure", or_null(repair->failure)},
+                        {"keepsApproval", repair->approval != 0}};
   json.update({{"task", task},
                {"reviewPacket", packet},
                {"card", packet.notes.card},
@@ -109,13 +114,18 @@ void show_notes(Page& page, const ReviewPacket& packet) {
 }
 
 void show_task(Page& page, const TaskStatus& status) {
-  const auto& [task, packet, requested_changes, landings] = status;
+  const auto& [task, packet, requested_changes, landings, repair] = status;
   const auto revision = std::to_string(task.shown_revision());
   page.line(task.id.text() + " " + task.name, Colour::Bold);
   std::vector<Row> rows{{{"State", Colour::Dim}, state_cell(task.state)}};
   if (task.queued_position > 0) add_labeled(rows, "Position", std::to_string(task.queued_position));
   add_labeled(rows, "Waiting on", describe_wait(task));
   add_labeled(rows, "Depends on", sys::abbreviate_list(to_texts(task.dependencies)));
+  add_labeled(rows, "Stands on", sys::abbreviate_list(to_texts(task.stands_on)));
+  if (repair)
+    add_labeled(rows, "Sent back",
+                "for " + repair->describe() +
+                    (repair->approval == 0 ? "" : "; it lands if its own change stays the same"));
   add_labeled(rows, "Workspace", task.workspace);
   if (task.has_workspace) add_labeled(rows, "Branch", worker_branch(task.id).name);
   add_labeled(rows, "Agent", task.agent);
@@ -167,7 +177,8 @@ Status load_project_status(Project& project) {
                 has_runner(project)};
   status.project.root = project.root();  // the stored one lags while a move is being relinked
   for (const auto& task : project.load_engaged_tasks()) {
-    if (task.git_work == GitWork::Land && !status.landing_task) status.landing_task = task.id;
+    if (task.git_work == GitWork::Land && task.stands_on.empty() && !status.landing_task)
+      status.landing_task = task.id;
     if (is_active(task.state) && project.has_lost_worktree(task))
       status.missing_workspaces.push_back(task.id);
   }
@@ -193,7 +204,8 @@ Reply run(const Invocation& call) {
   }
   if (task) {
     status.task = {view_task(*project, *task), load_review_packet(*project, *task),
-                   load_open_change_requests(*project, task->id), load_landings(*project, task->id)};
+                   load_open_change_requests(*project, task->id), load_landings(*project, task->id),
+                   find_repair(*project, task->id)};
   }
   return reply_with(std::move(status));
 }

@@ -72,7 +72,7 @@ Refusal authorize_automatic(Project& project, const Task& task, const Event& eve
 
   const bool run_by_us = is_run_by_us(project.root(), caller);
   if (run_by_us && traits.needs_user)
-    return not_permitted("No agent, check, hook or set-up command can approve or cancel a task.");
+    return not_permitted("No agent, check, hook or set-up command can approve, undo or cancel a task.");
   if (run_by_us && !caller.agent_task.empty()) return authorize_agent(task, caller.agent_task, event.kind);
   const auto own = project.find_task_of_thread(caller.thread);
   if (own && !own->agent.empty() && is_leased(project, own->id))
@@ -82,12 +82,14 @@ Refusal authorize_automatic(Project& project, const Task& task, const Event& eve
 }
 
 // With no hook's record of the turn, only a terminal, the console or the task's own thread may approve.
-Refusal authorize_approver(Project& project, const Task& task, const Caller& caller) {
+Refusal authorize_approver(Project& project, const Task& task, const Caller& caller, EventKind kind) {
   if (caller.thread.empty() || caller.thread == project.record().console_thread) return std::nullopt;
   if (caller.thread == task.thread_id && task.has_chat()) return std::nullopt;
-  return not_permitted(task.agent.empty() ? "Only " + task.id.text() + "'s own thread can approve it."
-                                          : "An agent cannot approve a task.",
-                       "Ask the user to approve it there, in the console or in a terminal.");
+  const auto verb = spec_of(kind).everyday;
+  return not_permitted(task.agent.empty()
+                           ? sys::format("Only {}'s own thread can {} it.", task.id.text(), verb)
+                           : sys::format("An agent cannot {} a task.", verb),
+                       sys::format("Ask the user to {} it there, in the console or in a terminal.", verb));
 }
 
 }  // namespace
@@ -111,8 +113,8 @@ Refusal authorize(Project& project, const Task& task, Event& event, const Caller
       is_agent_alive(project, task.id))
     return agent_at_work(task.id);
 
-  if (!caller.channel.empty() && is_approval(event.kind)) {
-    if (event.tree.empty()) {
+  if (!caller.channel.empty() && moves_base(event.kind)) {
+    if (is_approval(event.kind) && event.tree.empty()) {
       return Error(ErrorCode::Usage,
                    "An approval from the " + caller.channel + " must name the tree that was shown.",
                    "Send `tree`, as the task's diff gave it.");
@@ -125,7 +127,7 @@ Refusal authorize(Project& project, const Task& task, Event& event, const Caller
     event.set_user_request(turn->id);
     return admit_as_users(*turn, caller.thread, event.kind, task);
   }
-  return is_approval(event.kind) ? authorize_approver(project, task, caller) : std::nullopt;
+  return moves_base(event.kind) ? authorize_approver(project, task, caller, event.kind) : std::nullopt;
 }
 
 bool is_automatic(const Project& project, const Caller& caller) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "control_room/domain/event_table.hpp"
+#include "control_room/domain/landing_order.hpp"
 #include "control_room/domain/titles.hpp"
 #include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
@@ -27,6 +28,12 @@ Refusal admit_state(const Task& task, const Event& event) {
   };
   if (!is_among(spec.states, task.state) && !is_among(spec.repeat_states, task.state))
     return wrong_state(task, sys::format("so `{}` does not apply", spec.everyday));
+  if (task.is_being_undone() && event.kind != EventKind::Undo)
+    return Error(ErrorCode::WrongState, task.id.text() + "'s landing is being undone.",
+                 "Wait for that; `control-room settle` finishes it if it was interrupted.");
+  if (event.kind == EventKind::Undo && task.landed_commit.empty())
+    return Error(ErrorCode::CannotUndo,
+                 task.id.text() + " landed no commit, so there is nothing to take back.", next_step(task));
   if (is_too_late(task, event.kind))
     return refusal(" was blocked while at work, and its workspace may hold changes.");
   if (event.kind == EventKind::RunIsolated && task.state == TaskState::Running &&
@@ -49,6 +56,13 @@ Refusal admit_other_tasks(TaskSource& source, const Event& event) {
                    sys::format("{} is {}, so it is not in the queue.", id.text(), name_of(other->state)),
                    "Name a task that `control-room queue` lists.");
     }
+  }
+  return std::nullopt;
+}
+
+Refusal admit_approval(TaskSource& source, const Task& task) {
+  for (const auto id : task.stands_on) {
+    if (source.require_task(id).state == TaskState::Canceled) return stands_on_canceled(task.id, id);
   }
   return std::nullopt;
 }
@@ -80,11 +94,13 @@ Refusal admit(TaskSource& source, const Event& event) {
     return Error(ErrorCode::InvalidArgument, "The commit subject repeats the task's name or title.",
                  "Say what the change does, as in 'Add atomic queue position updates'.");
   }
+  if (is_approval(event.kind)) return admit_approval(source, *task);
   return event.kind == EventKind::Model ? admit_model(source, event) : std::nullopt;
 }
 
 bool applies_to(const Task& task, EventKind kind) {
-  return is_among(spec_of(kind).states, task.state) && !is_too_late(task, kind);
+  return is_among(spec_of(kind).states, task.state) && !is_too_late(task, kind) && !task.is_being_undone() &&
+         (kind != EventKind::Undo || !task.landed_commit.empty());
 }
 
 }  // namespace control_room

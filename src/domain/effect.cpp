@@ -50,6 +50,8 @@ constexpr std::array effect_rows{
     EffectRow{Effect::BlockAlreadyRecorded, "BLOCK_ALREADY_RECORDED", "was already blocked"},
     EffectRow{Effect::Blocked, "BLOCKED", "is blocked"},
     EffectRow{Effect::Reopened, "REOPENED", "is back in planning"},
+    EffectRow{Effect::UndoAlreadyRecorded, "UNDO_ALREADY_RECORDED"},
+    EffectRow{Effect::UndoRecorded, "UNDO_RECORDED"},
 };
 
 const EffectRow& row_of(Effect effect) {

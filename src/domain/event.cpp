@@ -21,6 +21,8 @@ Event::Event(EventKind of_kind, TaskId of_task, Fields stored, std::int64_t at)
       files{field_list(payload, "include"), field_list(payload, "exclude"),
             payload.contains("includePreexisting")},
       skips_checks(payload.contains("skipChecks")),
+      wants_worktree(payload.contains("isolated")),
+      revision(parse_positive(field_text(payload, "revision")).value_or(0)),
       tree{field_text(payload, "tree")},
       subject(field_text(payload, "commitMessage")),
       summary(field_text(payload, "summary")),
@@ -33,6 +35,11 @@ Event::Event(EventKind of_kind, TaskId of_task, Fields stored, std::int64_t at)
 void Event::set_channel(const std::string& name) { payload["channel"] = channel = name; }
 
 void Event::set_user_request(const std::string& id) { payload["userRequestId"] = user_request = id; }
+
+void Event::set_revision(std::int64_t number) {
+  revision = number;
+  payload["revision"] = std::to_string(number);
+}
 
 std::vector<TaskId> Event::other_tasks() const {
   std::vector<TaskId> others;

@@ -23,6 +23,11 @@ FieldSpec dependency_field(std::string_view everyday_option, std::string_view he
   return {"dependencyTaskId", "--depends-on", FieldType::Task, Required, help, 0, "", everyday_option};
 }
 
+FieldSpec for_one_task(FieldSpec field) {
+  field.is_for_one_task = true;
+  return field;
+}
+
 FieldSpec subject_field(Presence presence, std::string_view help) {
   return {
       "commitMessage", "--commit-message", FieldType::Line, presence, help, limits::subject, "", "", "-m"};
@@ -45,20 +50,28 @@ constexpr FieldSpec include{
 constexpr FieldSpec exclude{"exclude", "--exclude", FieldType::Paths, Optional,
                             "Leave this file or folder out of the commit; repeats"};
 
+constexpr FieldSpec skip_checks{.key = "skipChecks",
+                                .option = "--skip-checks",
+                                .type = FieldType::Flag,
+                                .help = "Land without the checks; from a terminal only",
+                                .terminal_only = true};
+
 // In the order of the enum.
 // clang-format off
 std::vector<EventSpec> build_specs() {
   const std::vector<FieldSpec> approval{
-      user_request, subject_field(RequiredInProtocol, "The commit's subject; by default, the one proposed at review"),
-      preexisting, include, exclude,
-      {"tree", "--tree", FieldType::Line, Optional, "Refuse unless the change is still this tree, as `diff --json` gave it", limits::key},
-      {.key = "skipChecks", .option = "--skip-checks", .type = FieldType::Flag,
-       .help = "Land without the checks; from a terminal only", .terminal_only = true}};
+      user_request,
+      for_one_task(subject_field(RequiredInProtocol, "The commit's subject; by default, the one proposed at review")),
+      for_one_task(preexisting), for_one_task(include), for_one_task(exclude),
+      for_one_task({"tree", "--tree", FieldType::Line, Optional,
+                    "Refuse unless the change is still this tree, as `diff --json` gave it", limits::key}),
+      skip_checks};
   return {
     {Kind::Enqueue, "ENQUEUE_REQUESTED", "request-enqueue", "enqueue", "",
      "Put a task at the end of the queue", "enqueue T3 --after T1",
-     {.arranges_queue = true, .is_action = true, .starts_agent = true},
-     {Planning, Queued, Blocked}, {}, {after}},
+     {.arranges_queue = true, .is_action = true, .starts_agent = true, .takes_several = true},
+     {Planning, Queued, Blocked}, {},
+     {after, {"isolated", "--isolated", FieldType::Flag, Optional, "When its turn comes, start it in a worktree of its own"}}},
     {Kind::Plan, "PLANNING_REQUESTED", "request-planning", "plan", "",
      "Take a waiting task out of the queue", "plan T3",
      {.arranges_queue = true, .is_action = true},
@@ -86,7 +99,7 @@ std::vector<EventSpec> build_specs() {
     {Kind::RemoveDependency, "DEPENDENCY_REMOVE_REQUESTED", "request-dependency-remove", "depend", "--remove",
      "Stop a task from waiting for another", "depend T3 --remove T1",
      {.arranges_queue = true, .starts_agent = true},
-     {Planning, Queued, Paused, Blocked}, {},
+     {Planning, Queued, Running, Review, Approved, Paused, Blocked}, {},
      {dependency_field("--remove", "The task that it should no longer wait for")}},
     {Kind::Ask, "USER_INPUT_REQUESTED", "request-user-input", "ask", "",
      "Mark a running task as waiting for the user's answer", "ask T3 --question 'Keep the old format?'",
@@ -136,7 +149,7 @@ std::vector<EventSpec> build_specs() {
      {text_field("summary", "--summary", Optional, "What must change, or an answer; its worker is told, and a blocked task resumes")}},
     {Kind::Approve, "APPROVAL_REQUESTED", "request-approve", "approve", "",
      "Commit a task's work and land it on the base branch", "approve T3 -m 'Add an audit log for permission changes'",
-     {.is_action = true, .needs_user = true, .needs_git_work = true},
+     {.is_action = true, .needs_user = true, .needs_git_work = true, .takes_several = true},
      {Review, Running}, {Approved, Done}, approval},
     {Kind::ApproveAndPause, "APPROVAL_AND_PAUSE_REQUESTED", "request-approve-and-pause", "approve", "--pause",
      "Land the work so far, and pause the task", "approve T3 --pause",
@@ -144,7 +157,7 @@ std::vector<EventSpec> build_specs() {
      {Review, Running}, {Approved, Paused}, approval},
     {Kind::Cancel, "CANCEL_REQUESTED", "request-cancel", "cancel", "",
      "Cancel a task, keeping any work that it did", "cancel T3",
-     {.is_action = true, .needs_user = true, .needs_git_work = true},
+     {.is_action = true, .needs_user = true, .needs_git_work = true, .takes_several = true},
      {Planning, Queued, Running, Review, Approved, Paused, Blocked}, {Canceled}, {user_request}},
     {Kind::Exclude, "EXCLUSION_REQUESTED", "request-exclude", "leave", "",
      "Take a thread out of ControlRoom, canceling its task", "leave T3 --reason 'Only a question'",
@@ -158,7 +171,7 @@ std::vector<EventSpec> build_specs() {
      {{"reason", "--reason", FieldType::Text, Required, "What it is waiting for", limits::block_reason}}},
     {Kind::Resume, "RESUME_REQUESTED", "", "resume", "",
      "Unblock a task, or return a paused one to planning", "resume T3",
-     {.is_action = true, .starts_agent = true, .needs_git_work = true},
+     {.is_action = true, .starts_agent = true, .needs_git_work = true, .takes_several = true},
      {Blocked, Paused}, {}, {}},
     {Kind::Reopen, "REOPEN_REQUESTED", "", "reopen", "",
      "Return a done or canceled task to planning", "reopen T3",
@@ -182,6 +195,11 @@ std::vector<EventSpec> build_specs() {
       {"allow", "--allow", FieldType::Globs, Optional, "Files that it may change; repeats, and '' clears"},
       {"forbid", "--forbid", FieldType::Globs, Optional, "Files that it must not change; repeats, and '' clears"},
       {"doneWhen", "--done-when", FieldType::Lines, Optional, "A sign that it is finished; repeats"}}},
+    {Kind::Undo, "UNDO_REQUESTED", "", "undo", "",
+     "Take a landing back with a new commit, and return the task to review", "undo T3",
+     {.is_action = true, .needs_user = true, .needs_git_work = true},
+     {Done, Paused}, {},
+     {subject_field(Optional, "The new commit's subject; by default, as `git revert` would have it"), skip_checks}},
   };
 }
 // clang-format on

@@ -12,6 +12,18 @@ namespace {
 
 using enum TaskState;
 
+// `below` has landed or been canceled. Only a task that depends on it goes on waiting, until it is done.
+void free_tasks_above(TaskEdits& edits, const Task& below) {
+  for (const auto id : edits.before().list_standing_on(below.id)) {
+    auto& above = edits.edit(id);
+    if (meets_dependency(below.state) || !above.depends_on(below.id)) {
+      std::erase(above.stands_on, below.id);
+    } else if (below.state == Canceled && above.state == Approved) {
+      mark_returned(edits, above);
+    }
+  }
+}
+
 // One event being applied to its task.
 class Transition {
  public:
@@ -49,6 +61,7 @@ class Transition {
       case EventKind::Reopen:           return reopen();
       case EventKind::Sync:             return assign(GitWork::Sync, Effect::Synced);
       case EventKind::Card:             return record_card();
+      case EventKind::Undo:             return undo();
       case EventKind::Resolve:          break;
         // clang-format on
     }
@@ -81,6 +94,7 @@ class Transition {
 
   Verdict enqueue() {
     const auto effect = become(Queued, task_.state == Queued ? Effect::Reenqueued : Effect::Enqueued);
+    task_.wants_worktree = event_.wants_worktree;
     if (event_.after) {
       edits_.queue().put_after(task_.id, *event_.after);
     } else {
@@ -177,8 +191,9 @@ class Transition {
   }
 
   Verdict remove_dependency() {
-    const bool removed = std::erase(task_.dependencies, event_.dependency.value()) > 0;
-    return removed ? Effect::DependencyRemoved : Effect::DependencyAlreadyAbsent;
+    const auto other = event_.dependency.value();
+    const auto removed = std::erase(task_.dependencies, other) + std::erase(task_.stands_on, other);
+    return removed > 0 ? Effect::DependencyRemoved : Effect::DependencyAlreadyAbsent;
   }
 
   Verdict ask() {
@@ -231,6 +246,7 @@ class Transition {
     const bool again = task_.state == Review;
     if (!event_.subject.empty()) task_.proposed_subject = event_.subject;
     task_.includes_preexisting = event_.files.includes_preexisting;
+    if (!again) task_.review_event = event_.sequence;
     return become(Review, again ? Effect::ReviewAlreadyRecorded : Effect::ReviewReady);
   }
 
@@ -264,6 +280,7 @@ class Transition {
     if (task_.state == Canceled) return Effect::CancellationAlreadyRecorded;
     if (auto refusal = withdraw_approval()) return *refusal;
     edits_.set_state(task_, Canceled);
+    free_tasks_above(edits_, task_);
     task_.conflicted = false;
     task_.later_git_work.clear();
     task_.finish_git_work();
@@ -298,6 +315,11 @@ class Transition {
     return Effect::Resumed;
   }
 
+  Verdict undo() {
+    return task_.is_being_undone() ? Effect::UndoAlreadyRecorded
+                                   : assign(GitWork::Land, Effect::UndoRecorded);
+  }
+
   Verdict reopen() {
     if (task_.state != Canceled) task_.proposed_subject.clear();  // it has been used
     task_.includes_preexisting = false;
@@ -320,6 +342,18 @@ Verdict apply(TaskEdits& edits, const Event& event, const Circumstances& circums
   return Transition(edits, event, circumstances).apply();
 }
 
+bool is_free_to_start(TaskSource& source, const Task& task) {
+  const auto unmet = source.load_unmet_dependencies(task);
+  return std::all_of(unmet.begin(), unmet.end(), [&](const Task& other) {
+    return std::binary_search(task.stands_on.begin(), task.stands_on.end(), other.id);
+  });
+}
+
+void add_stands_on(Task& task, TaskId other) {
+  const auto place = std::lower_bound(task.stands_on.begin(), task.stands_on.end(), other);
+  if (place == task.stands_on.end() || *place != other) task.stands_on.insert(place, other);
+}
+
 void mark_started(TaskEdits& edits, Task& task) {
   task.has_workspace = true;
   edits.set_state(task, Running);
@@ -327,6 +361,7 @@ void mark_started(TaskEdits& edits, Task& task) {
 
 void mark_landed(TaskEdits& edits, Task& task, EventKind approval) {
   edits.set_state(task, approval == EventKind::ApproveAndPause ? Paused : Done);
+  free_tasks_above(edits, task);
   task.conflicted = false;
   task.latest_revision = task.reviewed_revision = 0;
   task.drop_git_work(GitWork::Land);
@@ -334,7 +369,22 @@ void mark_landed(TaskEdits& edits, Task& task, EventKind approval) {
 }
 
 void mark_returned(TaskEdits& edits, Task& task) {
-  edits.set_state(task, task.prior_state.value_or(Review));
+  if (task.state == Approved) edits.set_state(task, task.prior_state.value_or(Review));
+  task.drop_git_work(GitWork::Land);
+}
+
+void mark_undone(TaskEdits& edits, Task& task) {
+  task.has_workspace = true;
+  task.mode = WorkspaceMode::Isolated;
+  task.approved_commit = task.landed_commit = {};
+  task.review_event = task.git_work_event;
+  edits.set_state(task, Review);
+  task.drop_git_work(GitWork::Land);
+  task.add_git_work(GitWork::Restore, task.review_event);
+}
+
+void mark_sent_back(TaskEdits& edits, Task& task) {
+  edits.set_state(task, Running);
   task.drop_git_work(GitWork::Land);
 }
 
@@ -348,7 +398,7 @@ void mark_conflicted(TaskEdits& edits, Task& task, std::string reason) {
 
 WorkspaceMode mode_for(const Task& task, WorkspaceMode requested) {
   if (task.has_workspace) return task.mode;
-  return task.agent.empty() ? requested : WorkspaceMode::Isolated;
+  return task.agent.empty() && !task.wants_worktree ? requested : WorkspaceMode::Isolated;
 }
 
 }  // namespace control_room

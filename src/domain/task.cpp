@@ -1,11 +1,18 @@
 #include "control_room/domain/task.hpp"
 
+#include <algorithm>
+
 #include "control_room/sys/format.hpp"
+#include "control_room/sys/text.hpp"
 
 namespace control_room {
 
 bool Task::occupies_checkout() const {
   return mode == WorkspaceMode::Shared && (is_at_work() || git_work == GitWork::Start);
+}
+
+bool Task::depends_on(TaskId other) const {
+  return std::binary_search(dependencies.begin(), dependencies.end(), other);
 }
 
 std::vector<RequestedGitWork> Task::all_git_work() const {
@@ -40,6 +47,9 @@ void Task::drop_git_work(GitWork dropped) {
 }
 
 std::string next_step(const Task& task) {
+  if (task.state == TaskState::Approved && !task.stands_on.empty())
+    return sys::format("It lands after {}; `control-room rework {}` withdraws the approval.",
+                       sys::abbreviate_list(to_texts(task.stands_on)), task.id.text());
   const auto& spec = spec_of(task.state);
   const bool is_for_agent = !task.agent.empty() && !spec.next_step_for_agent.empty();
   return sys::fill_in(is_for_agent ? spec.next_step_for_agent : spec.next_step, task.id.text());

@@ -40,6 +40,7 @@ void TaskEdits::set_state(Task& task, TaskState state) {
   using enum TaskState;
   if (!is_active(task.state) && is_active(state)) {
     queue().put_last(task.id);
+    queue().set_waiting(task.id, state == Queued);
   } else if (is_active(task.state) && !is_active(state)) {
     queue().remove(task.id);
     task.queue_position = task.queued_position = 0;
@@ -53,6 +54,8 @@ void TaskEdits::set_state(Task& task, TaskState state) {
   task.blocked_reason.clear();
   task.obstacle.clear();
   if (state != Running) task.pending_brief = 0;
+  if (!is_active(state) || state == Queued) task.stands_on.clear();
+  if (state != Queued && state != Blocked) task.wants_worktree = false;
   // Any change of state withdraws a request to start at once.
   task.drop_git_work(GitWork::Start);
   if (!task.has_workspace && state != Done && state != Paused) task.mode = WorkspaceMode::Shared;

@@ -84,6 +84,35 @@ ObjectId write_private_commit(Repository& repository, const ObjectId& tree, std:
   return write_commit(repository, *us, *us, tree, std::move(parents), message);
 }
 
+ObjectId write_repeatable_commit(Repository& repository, const ObjectId& tree, const ObjectId& parent,
+                                 const std::string& message) {
+  SignatureHandle us;
+  check(git_signature_new(Out(us), "ControlRoom", "control-room@localhost",
+                          git_commit_time(load_commit(repository, parent).get()), 0),
+        "sign a commit");
+  return write_commit(repository, *us, *us, tree, {parent}, message);
+}
+
+std::string subject_of(Repository& repository, const ObjectId& commit) {
+  return git_commit_summary(load_commit(repository, commit).get());
+}
+
+bool has_copy_of(Repository& repository, const ObjectId& tip, const ObjectId& commit) {
+  const auto time = git_commit_author(load_commit(repository, commit).get())->when.time;
+  const auto listed = repository.git(repository.primary(),
+                                     {{"rev-list", "--format=%at %s", commit.hex + ".." + tip.hex, "--"}});
+  return listed.find(sys::format("\n{} {}\n", time, subject_of(repository, commit))) != std::string::npos;
+}
+
+std::set<std::string> list_missing_from(Repository& repository, const ObjectId& tip,
+                                        const std::vector<ObjectId>& commits) {
+  Call call{.arguments = {"rev-list", "--stdin"}, .input = "^" + tip.hex + "\n"};
+  for (const auto& commit : commits) call.input += commit.hex + "\n";
+  const auto listed = repository.git(repository.primary(), std::move(call));
+  const auto lines = sys::split(listed, '\n');
+  return {lines.begin(), lines.end()};
+}
+
 std::vector<CommitSummary> list_commits(Repository& repository, const ObjectId& excluded,
                                         const ObjectId& tip) {
   if (tip == excluded || tip.empty()) return {};

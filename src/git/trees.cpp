@@ -151,6 +151,14 @@ Entry file_at(Repository& repository, const ObjectId& tree, const std::string& p
   return file_of(entry_at(repository, tree, path));
 }
 
+ObjectId write_blob(Repository& repository, std::string_view content) {
+  git_oid written{};
+  check(git_blob_create_from_buffer(&written, repository.handle(), content.data(), content.size()),
+        "write a file's content");
+  repository.note_object(to_id(written));
+  return to_id(written);
+}
+
 std::string read_blob(Repository& repository, const ObjectId& blob) {
   const auto object = look_up<BlobHandle>(repository, blob, git_blob_lookup);
   return {static_cast<const char*>(git_blob_rawcontent(object.get())),

@@ -75,6 +75,16 @@ Items describe_reports(Project& project, const Task& task) {
   return items;
 }
 
+Items describe_tasks_below(Project& project, const Task& task) {
+  Items items;
+  for (const auto id : task.stands_on) {
+    const auto summary = load_review_summary(project, id);
+    items.push_back(sys::format("{} {}{}", id.text(), project.require_task(id).name,
+                                summary.empty() ? "" : ": " + summary));
+  }
+  return items;
+}
+
 Items describe_queue(Project& project) {
   constexpr std::int64_t most = 20;
   Items items;
@@ -116,6 +126,7 @@ void add_task_sections(Project& project, const Task& task, std::vector<ContextSe
        {"Mental model", Model, std::move(model)},
        {"Unresolved decisions", OpenDecisions, describe_decisions(reviewed, DecisionStatus::Unresolved)},
        {"Decisions", SettledDecisions, describe_decisions(reviewed, DecisionStatus::Active)},
+       {"Built on these, which land first", Reports, describe_tasks_below(project, task)},
        {"Finished dependencies", Reports, describe_reports(project, task)}});
 }
 

@@ -9,6 +9,7 @@
 #include "control_room/project/git_lock.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/train/repairs.hpp"
 #include "control_room/workspace/conflicts.hpp"
 #include "control_room/workspace/revisions.hpp"
 #include "control_room/workspace/workspace.hpp"
@@ -61,6 +62,14 @@ bool update_approval(Project& project, TaskId task, Approval& approval) {
   return true;
 }
 
+Error approval_withdrawn() { return {ErrorCode::WrongState, "The approval was withdrawn.", ""}; }
+
+Approval load_waiting_approval(Project& project, const Task& task) {
+  const auto event = task.approval_event();
+  auto approval = find_approval(project, task.id);
+  return approval && approval->event == event ? std::move(*approval) : Approval{event};
+}
+
 bool is_current(Project& project, TaskId task, std::int64_t event) {
   return project.require_task(task).approval_event() == event;
 }
@@ -108,7 +117,9 @@ std::optional<Approval> read_approval_if_idle(Project& project, const Task& task
 
 void complete_approval(Project& project, const Task& task) {
   const auto waiting = find_approval(project, task.id);
-  if (!waiting || waiting->event != task.approval_event() || waiting->revision || waiting->refusal) return;
+  if (!waiting || task.is_being_undone() || waiting->event != task.approval_event() || waiting->revision ||
+      waiting->refusal)
+    return;
   if (auto approval = read_approval_if_idle(project, task, project.load_event(waiting->event)))
     update_approval(project, task.id, *approval);
 }
@@ -137,11 +148,12 @@ bool repeats_approval(Project& project, const Task& task, const Event& request) 
 }
 
 bool is_landing(Project& project, const Task& task) {
-  if (task.state != TaskState::Approved) return false;
+  if (task.approval_event() == 0) return false;
   const auto record = load_workspace_record(project, task);
   const auto* step = record.find_step<Advancing>();
   if (step != nullptr && GitLock::is_held(project)) return true;
-  if (step == nullptr && !record.format2_approval && task.landed_commit.empty()) return false;
+  if (step == nullptr && (task.is_being_undone() || (!record.format2_approval && task.landed_commit.empty())))
+    return false;
   // The process that was landing it has been killed, so only the base can tell. The base cannot move
   // meanwhile, since the next landing writes to the database first.
   git::Repository repository(project.primary());
@@ -156,8 +168,18 @@ std::optional<Outcome> return_approval(Project& project, TaskId task, std::int64
   TaskEdits edits(store);
   auto& current = edits.edit(task);
   if (event == 0 || current.approval_event() != event || is_landing(project, current)) return std::nullopt;
-  auto returned = log_outcome(project, {task, event, outcome::Returned{cause}});
-  mark_returned(edits, current);
+  // A check may fail only on what the hooks make of the commit, which no turn of the agent will put right.
+  constexpr std::int64_t most_repairs = 3;
+  const auto approval = load_waiting_approval(project, current);
+  const bool goes_to_agent = cause.code() == ErrorCode::CheckFailed && !current.agent.empty() &&
+                             approval.revision && approval.repairs < most_repairs;
+  auto returned = log_outcome(project, {task, event, outcome::Returned{cause, goes_to_agent}});
+  if (goes_to_agent) {
+    send_back(project, edits, current,
+              {.revision = approval.revision->number, .approval = event, .failure = cause.what()});
+  } else {
+    mark_returned(edits, current);
+  }
   store.save(std::move(edits).finish());
   transaction.commit();
   return returned;

@@ -183,7 +183,11 @@ Refusal refuse_approval(Project& project, git::Repository& repository, const Tas
 
   const auto state = task.state == TaskState::Approved ? task.prior_state : task.state;
   const bool is_remote_review = !approval.channel.empty() && state == TaskState::Review;
-  if (is_remote_review || (!task.agent.empty() && !names_tree)) {
+  if (approval.revision != 0 && approval.revision != task.reviewed_revision)
+    return Error(ErrorCode::StaleApproval,
+                 task.id.text() + " has been presented again since it was shown, so nothing landed.",
+                 "Look at its change again, then approve that.");
+  if (is_remote_review || approval.revision != 0 || (!task.agent.empty() && !names_tree)) {
     const auto reviewed = find_revision(project, repository, task.id, task.reviewed_revision);
     const auto unseen = list_unseen(project, repository, task, approval, reviewed, changed_since_review);
     if (auto refusal = refuse_unreviewed(project, repository, task, change, reviewed.has_value(), unseen))

@@ -10,6 +10,7 @@
 #include "control_room/store/store.hpp"
 #include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/train/repairs.hpp"
 #include "control_room/workspace/revisions.hpp"
 
 namespace control_room {
@@ -97,7 +98,58 @@ void record_landing(Job& job, const Approval& approval, const ObjectId& base_bef
   });
 }
 
+void record_undo(Job& job, const Approval& approval, const ObjectId& base_before, const ObjectId& commit) {
+  auto& project = job.project;
+  auto& repository = job.repository;
+  // Its work is the change that would put back what has been taken out.
+  const auto parent = commit.empty() ? job.task.base_commit : commit;
+  Revision work{.parent = parent,
+                .head = parent,
+                .tree = git::tree_of(repository, commit.empty() ? job.task.landed_commit : base_before)};
+  work.staged = git::tree_of(repository, parent);
+  hold_revision(project, repository, job.task, work);
+
+  auto landing = describe_landing(job, project.store().events().load(approval.event), approval,
+                                  {.tree = work.staged}, base_before, commit);
+  landing.is_undo = true;
+  outcome::Undone result{
+      .commit = commit,
+      .undone_commit = job.task.landed_commit,
+      .files = for_report(git::paths_of(git::diff_trees(repository, work.staged, work.tree))),
+      .checks = landing.checks};
+  for (const auto& each : project.load_open_dependents(job.task.id))
+    result.waiting_dependents.push_back(each.id);
+  for (const auto& each : project.store().load_done_dependents(job.task.id))
+    result.landed_dependents.push_back(each.id);
+
+  if (!job.task.has_workspace) job.record = {.base_commit = parent};
+  job.record.step = {};
+  job.record.landed = job.task.has_workspace;
+  job.conclude_if(stands(approval), result, [&](TaskEdits& edits, Task& task) {
+    store_revision(project, task, work);
+    task.reviewed_revision = work.number;
+    mark_undone(edits, task);
+    add_landing(project, task.id, landing);
+    for (const auto& dependents : {result.waiting_dependents, result.landed_dependents}) {
+      for (const auto id : dependents) {
+        log_occurrence(
+            project,
+            {.task = id, .kind = "DEPENDENCY_UNDONE", .payload = {{"dependencyTaskId", task.id.text()}}});
+        if (auto& dependent = edits.edit(id); dependent.has_begun()) add_stands_on(dependent, task.id);
+      }
+    }
+  });
+}
+
 void record_conflict(Job& job, const Approval& approval, const std::vector<std::string>& paths) {
+  if (!job.task.agent.empty()) {
+    job.conclude_if(stands(approval), outcome::Conflicted{for_report(paths), true},
+                    [&](TaskEdits& edits, Task& task) {
+                      send_back(job.project, edits, task,
+                                {approval.revision.value().number, approval.event, for_report(paths)});
+                    });
+    return;
+  }
   const auto reason =
       sys::format("Conflicts with {} in {}", job.project.base().name, sys::abbreviate_list(paths));
   job.conclude_if(stands(approval), outcome::Conflicted{for_report(paths)},

@@ -56,12 +56,11 @@ void convert_format2_approval(Job& job, Approval& approval) {
   if (job.task.approval_event() != 0 && !approval.revision && is_whole &&
       !find_approval(job.project, job.task.id)) {
     const auto tree = had_committed ? git::tree_of(repository, tip) : old.tree;
-    Revision revision{
-        .parent = find_fork_point(job.project, repository, job.task.id, job.record.base_commit, old.parent,
-                                  git::find_ref(repository, job.project.base().ref())),
-        .head = old.parent,
-        .tree = tree,
-        .staged = had_committed ? tree : old.staged};
+    Revision revision{.parent = find_fork_point(job.project, repository, job.task.id, job.record, old.parent,
+                                                git::find_ref(repository, job.project.base().ref())),
+                      .head = old.parent,
+                      .tree = tree,
+                      .staged = had_committed ? tree : old.staged};
     hold_revision(job.project, repository, job.task, revision);
     approval.revision = revision;
     approval.on_base = old.made_on_base;

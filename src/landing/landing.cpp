@@ -2,11 +2,13 @@
 
 #include "conclusion.hpp"
 #include "control_room/checks/checks.hpp"
+#include "control_room/landing/advance.hpp"
 #include "control_room/landing/approval.hpp"
 #include "control_room/landing/approval_guards.hpp"
+#include "control_room/landing/undo.hpp"
 #include "control_room/project/base.hpp"
+#include "control_room/records/train_records.hpp"
 #include "control_room/sys/format.hpp"
-#include "control_room/sys/interrupt.hpp"
 #include "control_room/workspace/catch_up.hpp"
 #include "control_room/workspace/revisions.hpp"
 #include "control_room/workspace/workspace.hpp"
@@ -16,16 +18,6 @@ namespace control_room {
 
 namespace {
 
-constexpr int most_rounds = 20;
-
-Error withdrawn() { return {ErrorCode::WrongState, "The approval was withdrawn.", ""}; }
-
-Approval load_waiting_approval(const Job& job) {
-  const auto event = job.task.approval_event();
-  auto approval = find_approval(job.project, job.task.id);
-  return approval && approval->event == event ? std::move(*approval) : Approval{event};
-}
-
 class Landing {
  public:
   Landing(Job& job, bool is_next)
@@ -33,17 +25,16 @@ class Landing {
         repository_(job.repository),
         base_(job.project.base()),
         is_next_(is_next),
-        approval_(load_waiting_approval(job)),
+        approval_(load_waiting_approval(job.project, job.task)),
         request_(job.project.load_event(approval_.event)) {}
 
   std::optional<Pause> run() {
     try {
+      if (request_.kind == EventKind::Undo) return take_back(job_, approval_, is_next_);
       attempt();
     } catch (const std::exception& failure) {
       // Once the base has the commit, nothing may undo it.
-      if (job_.task.state == TaskState::Approved &&
-          is_landing(job_.project, job_.project.require_task(job_.task.id)))
-        throw;
+      if (is_landing(job_.project, job_.project.require_task(job_.task.id))) throw;
       return_approval_in(job_.project, job_.report, job_.task.id, approval_.event, Error::from(failure));
     }
     return pause_;
@@ -55,7 +46,7 @@ class Landing {
 
   void save() {
     repository_.flush();
-    if (!update_approval(job_.project, job_.task.id, approval_)) throw withdrawn();
+    if (!update_approval(job_.project, job_.task.id, approval_)) throw approval_withdrawn();
   }
 
   void attempt() {
@@ -74,11 +65,7 @@ class Landing {
     if (approval_.refusal) throw Error(*approval_.refusal);
     if (workspace && approval_.candidate.empty() && !approval_.hooked) git::require_index_free(*workspace);
 
-    for (int round = 0; round < most_rounds; ++round) {
-      if (advance()) return;
-    }
-    throw Error(ErrorCode::BaseKeepsMoving, "Other commits keep arriving on " + base_.name + ".",
-                "Approve again when they have stopped.");
+    repeat_while_base_moves(base_, [&] { return advance(); });
   }
 
   bool pause_for(Pause pause) {
@@ -105,7 +92,7 @@ class Landing {
       return run_hooks({own_parent, require_subject(),
                         own_parent == parent ? git::Signing::AsConfigured : git::Signing::Off});
     }
-    if (!is_next_) return pause_for(AwaitEarlierApproval{});
+    if (!is_next_ || !job_.task.stands_on.empty()) return pause_for(AwaitEarlierApproval{});
     if (!merged.conflicts.empty()) {
       record_conflict(job_, approval_, merged.conflicts);
       return true;
@@ -125,7 +112,7 @@ class Landing {
       save();
       return pause_for(AwaitChecks{});
     }
-    return move_base(base_tip, commit);
+    return move_base(job_, approval_, {base_tip, commit});
   }
 
   std::string require_subject() {
@@ -165,68 +152,9 @@ class Landing {
   void finish_with_nothing_to_add() {
     // The user may have put the task's commits on the base by hand.
     const auto& work = revision();
-    const bool was_merged =
-        work.head == work.parent && work.head != job_.record.base_commit && is_empty(repository_, work);
+    const bool was_merged = work.head == work.parent && work.head != job_.record.base_commit &&
+                            is_empty(repository_, work) && is_on_base(job_.project, repository_, work.head);
     record_landing(job_, approval_, job_.record.base_commit, was_merged ? work.head : ObjectId{});
-  }
-
-  // False if the base has moved meanwhile.
-  bool move_base(const ObjectId& base_tip, const ObjectId& commit) {
-    sys::throw_if_interrupted();
-    const auto checkout = find_base_checkout();
-    const Advancing step{base_tip, commit};
-    job_.record.step = step;
-    job_.save([&](TaskEdits&, const Task& task) {
-      if (task.approval_event() != approval_.event) throw withdrawn();
-    });
-    try {
-      if (!update_base(checkout, {base_.ref(), base_tip, commit})) {
-        recover_advance(job_, step);
-        return job_.task.state != TaskState::Approved;
-      }
-    } catch (...) {
-      if (!is_on_base(job_.project, repository_, commit)) {
-        job_.record.step = {};
-        job_.save();
-        throw;
-      }
-    }
-    record_landing(job_, approval_, base_tip, commit);
-    return true;
-  }
-
-  std::optional<git::Checkout> find_base_checkout() {
-    const auto checkouts = git::list_checkouts_of(repository_.primary(), base_);
-    if (checkouts.empty()) return std::nullopt;
-    const auto where = checkouts.front().folder.string();
-    if (checkouts.size() > 1) {
-      throw Error(ErrorCode::BaseBusy,
-                  sys::format("{} is checked out in both {} and {}.", base_.name, where,
-                              checkouts[1].folder.string()),
-                  "Switch one of them to another branch, then approve again.");
-    }
-    if (const auto operation = git::find_operation_in_progress(checkouts.front())) {
-      throw Error(ErrorCode::BaseBusy,
-                  sys::format("A `git {}` on {} is in progress in {}.", *operation, base_.name, where),
-                  "Finish or abort it, then approve again.");
-    }
-    return checkouts.front();
-  }
-
-  bool update_base(const std::optional<git::Checkout>& checkout, const git::RefUpdate& update) {
-    const auto reason = "control-room: land " + job_.task.id.text();
-    if (!checkout) return git::try_update_ref(repository_, update, reason);
-    auto plan = checkout->folder == job_.project.workspace_of(job_.task)
-                    ? plan_catch_up(repository_, *checkout, approval_, update.target)
-                    : CatchUp{{.checkout = *checkout,
-                               .files_from = tree_of(update.expected),
-                               .files_to = tree_of(update.target),
-                               .index_to = tree_of(update.target)}};
-    plan.move.ref = update;
-    plan.move.reason = reason;
-    if (!git::try_move(repository_, plan.move)) return false;
-    warn_of_surprises(job_, plan);
-    return true;
   }
 
   Job& job_;
@@ -243,7 +171,8 @@ class Landing {
 
 std::optional<Pause> land(Job& job, bool is_next) { return Landing(job, is_next).run(); }
 
-void run_slow_step(Project& project, JobReport& report, TaskId task, std::int64_t event, const Pause& pause) {
+void run_slow_step(Project& project, JobReport& report, TaskId task, std::int64_t event, const Pause& pause,
+                   const std::function<void()>& meanwhile) {
   auto approval = find_approval(project, task).value_or(Approval{});
   const auto* plan = std::get_if<HookPlan>(&pause);
   // It may have been replaced since the lock was let go.
@@ -254,13 +183,19 @@ void run_slow_step(Project& project, JobReport& report, TaskId task, std::int64_
       update_approval(project, task, approval);
       return;
     }
-    const auto stands = [&] { return is_current(project, task, approval.event); };
-    approval.checks = run_checks(project, {task, approval.candidate, report.progress, stands});
-    if (!update_approval(project, task, approval)) return;
+    const auto stands = [&] {
+      meanwhile();
+      return is_current(project, task, approval.event);
+    };
     git::Repository repository(project.primary(), git::ForAdding{});
-    save_check_run(
-        project, task,
-        {approval.revision.value().number, git::tree_of(repository, approval.candidate), approval.checks});
+    const auto tree = git::tree_of(repository, approval.candidate);
+    const auto known = find_train_failure(project, task);
+    const bool has_failed =
+        known && known->is_certain && known->approval == event && known->key == key_of_run(project, tree);
+    approval.checks = has_failed ? known->results
+                                 : run_checks(project, {task, approval.candidate, report.progress, stands});
+    if (!update_approval(project, task, approval)) return;
+    if (approval.revision) save_check_run(project, task, {approval.revision->number, tree, approval.checks});
     if (const auto failure = find_check_failure(project, approval.checks)) throw Error(*failure);
   } catch (const std::exception& failure) {
     return_approval_in(project, report, task, approval.event, Error::from(failure));
@@ -271,13 +206,6 @@ void return_approval_in(Project& project, JobReport& report, TaskId task, std::i
                         const Error& cause) {
   if (auto returned = return_approval(project, task, event, cause))
     report.outcomes.push_back(std::move(*returned));
-}
-
-void recover_advance(Job& job, const Advancing& step) {
-  if (job.task.state == TaskState::Approved && is_on_base(job.project, job.repository, step.commit))
-    return record_landing(job, load_waiting_approval(job), step.base_before, step.commit);
-  job.record.step = {};
-  job.save();
 }
 
 }  // namespace control_room

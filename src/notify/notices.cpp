@@ -8,7 +8,9 @@ namespace {
 
 std::optional<NoticeKind> notice_kind_of(const StateChange& change) {
   if (change.is_landing()) return NoticeKind::Landed;
-  if (change.is_asking) return NoticeKind::Asks;
+  if (change.remark == Remark::Asking) return NoticeKind::Asks;
+  if (change.remark == Remark::Outage) return NoticeKind::Paused;
+  if (change.remark == Remark::Unchanged) return std::nullopt;
   if (change.state == TaskState::Review) return NoticeKind::Review;
   return change.state == TaskState::Blocked ? std::optional(NoticeKind::Blocked) : std::nullopt;
 }
@@ -20,6 +22,7 @@ std::string_view wording_of(NoticeKind kind) {
                                 "was waiting for you",
                                 "was blocked",
                                 "has landed",
+                                "met an outage",
                                 "is starting",
                                 "was added by its schedule",
                                 ""};
@@ -40,7 +43,8 @@ std::optional<Notice> NoticeReader::next() {
   Notice notice{
       notice_kind_of(change).value(), change.time, view_task(project_, task), change.note, change.sequence,
       project_.root().string()};
-  if (latest_changes_.at(task.id) == change.sequence) notice.need = find_need(project_, task);
+  if (latest_changes_.at(task.id) == change.sequence && notice.kind != NoticeKind::Paused)
+    notice.need = find_need(project_, task);
   if (notice.kind == NoticeKind::Review) notice.text = load_review_summary(project_, task.id);
   if (notice.kind == NoticeKind::Asks) notice.text = notice.need ? notice.need->text : "";
   unreported_.pop_front();

@@ -89,6 +89,15 @@ void to_json(Json& json, const Need& need) {
           {"commitMessage", need.kind == NeedKind::Review ? or_null(need.task.proposed_subject) : Json()},
           {"problem", or_null(need.problem)},
           {"request", nullptr}};
+  if (const auto& size = need.size)
+    json["size"] = {
+        {"files", size->files}, {"addedLines", size->added_lines}, {"removedLines", size->removed_lines}};
+  if (const auto& outlook = need.outlook) {
+    json["train"] = {{"status", outlook->status},
+                     {"failedCheck", or_null(outlook->failed_check)},
+                     {"conflicts", outlook->conflicts},
+                     {"conflictsWith", outlook->conflicts_with}};
+  }
   if (const auto& request = need.request) {
     json["request"] = {{"requestId", request->id},
                        {"kind", request->kind},

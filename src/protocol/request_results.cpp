@@ -31,6 +31,8 @@ void add_details(Project& project, const Event& event, const Task& task, Json& r
     case EventKind::Approve:
     case EventKind::ApproveAndPause:
       result["commitMessage"] = or_null(event.subject.empty() ? task.proposed_subject : event.subject);
+      [[fallthrough]];
+    case EventKind::Undo:
       if (task.approval_event() != 0 && task.approval_event() != event.sequence)
         result["repeats"] = task.approval_event();
       break;
@@ -101,7 +103,7 @@ Json stored_result_json(const LogEntry& entry) {
 
 std::int64_t original_request(const LogEntry& request) {
   const auto kind = request.event_kind();
-  const auto first = kind && is_approval(*kind) ? read_result(request).repeats : 0;
+  const auto first = kind && moves_base(*kind) ? read_result(request).repeats : 0;
   return first == 0 ? request.sequence : first;
 }
 

@@ -88,6 +88,7 @@ void to_json(Json& json, const TaskView& task) {
     add("checks", std::move(checks));
   }
   if (task.pending_brief != 0) add("briefPending", true);
+  if (!task.stands_on.empty()) add("standsOn", task.stands_on);
   if (task.find_wait(WaitReason::Worktree) != nullptr) add("workspaceMissing", true);
 }
 

@@ -36,6 +36,7 @@ void list_fields(JsonFields& fields, Approval& approval) {
   fields.required("candidate", approval.candidate);
   fields.required("candidateBase", approval.candidate_base);
   fields.required("checks", approval.checks);
+  fields.optional("repairs", approval.repairs);
 }
 
 std::optional<Approval> find_approval(Project& project, TaskId task) {

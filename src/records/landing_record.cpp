@@ -25,6 +25,7 @@ void list_fields(JsonFields& fields, LandingRecord& landing) {
   fields.nullable("commit", landing.commit);
   fields.nullable("baseBefore", landing.base_before);
   fields.nullable("baseAfter", landing.base_after);
+  fields.optional("isUndo", landing.is_undo);
 }
 
 std::vector<LandingRecord> load_landings(Project& project, TaskId task) {

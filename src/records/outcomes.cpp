@@ -33,12 +33,36 @@ void list_fields(JsonFields& fields, Conflicted& conflicted) {
   fields.derived("merged", false);
   fields.derived("integrationConflict", true);
   fields.required("conflicts", conflicted.conflicts);
+  fields.optional("sentBack", conflicted.sent_back);
 }
 
 void list_fields(JsonFields& fields, Returned& returned) {
   fields.derived("committed", false);
   fields.derived("merged", false);
   fields.required("error", returned.error);
+  fields.optional("sentBack", returned.sent_back);
+}
+
+void list_fields(JsonFields& fields, Undone& undone) {
+  fields.derived("committed", !undone.commit.empty());
+  fields.nullable("commit", undone.commit);
+  fields.required("undoneCommit", undone.undone_commit);
+  fields.required("files", undone.files);
+  fields.required("waitingDependents", undone.waiting_dependents);
+  fields.required("landedDependents", undone.landed_dependents);
+  fields.required("checks", undone.checks);
+}
+
+void list_fields(JsonFields& /*fields*/, Restored& /*restored*/) {}
+
+void list_fields(JsonFields& fields, SentBack& sent_back) {
+  fields.required("conflicts", sent_back.conflicts);
+  fields.nullable("failedCheck", sent_back.failed_check);
+}
+
+void list_fields(JsonFields& fields, CarriedOver& carried) {
+  fields.required("revision", carried.revision);
+  fields.required("keepsApproval", carried.keeps_approval);
 }
 
 void list_fields(JsonFields& fields, Released& released) {

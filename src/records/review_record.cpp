@@ -33,6 +33,8 @@ void list_fields(JsonFields& fields, ReviewRecord& review) {
   fields.optional("revision", review.revision);
   fields.added("tree", review.tree);
   fields.added("changedFileCount", review.changed_file_count);
+  fields.added("addedLines", review.added_lines);
+  fields.added("removedLines", review.removed_lines);
   fields.added("commits", review.commits);
   fields.added("outOfScopeFiles", review.out_of_scope_files);
   fields.added("forbiddenFiles", review.forbidden_files);

@@ -7,6 +7,7 @@ namespace {
 
 constexpr const char* run_kind = "run";
 constexpr const char* permission_kind = "permission";
+constexpr const char* availability_prefix = "availability-";
 
 }  // namespace
 
@@ -18,6 +19,21 @@ void list_fields(JsonFields& fields, RunRecord& run) {
   fields.required("problem", run.problem);
   fields.required("report", run.report);
   fields.required("subject", run.subject);
+  fields.added("hasLongSubject", run.has_long_subject);
+  fields.added("wasSuspected", run.was_suspected);
+}
+
+void list_fields(JsonFields& fields, EmptyFailure& failure) {
+  fields.required("task", failure.task);
+  fields.required("reason", failure.reason);
+}
+
+void list_fields(JsonFields& fields, Availability& availability) {
+  fields.required("failedTries", availability.failed_tries);
+  fields.required("reason", availability.reason);
+  fields.required("nextTry", availability.next_try);
+  fields.required("hasResetTime", availability.has_reset_time);
+  fields.required("emptyFailures", availability.empty_failures);
 }
 
 void list_fields(JsonFields& fields, PermissionRequest& request) {
@@ -42,6 +58,14 @@ std::optional<PermissionRequest> find_permission_request(Project& project, TaskI
 
 void save_permission_request(Project& project, TaskId task, const std::optional<PermissionRequest>& request) {
   project.store().save_record(task, permission_kind, request);
+}
+
+Availability load_availability(Project& project, const std::string& agent) {
+  return load_record<Availability>(project, whole_project, availability_prefix + agent);
+}
+
+void save_availability(Project& project, const std::string& agent, const Availability& availability) {
+  project.store().save_record(whole_project, availability_prefix + agent, availability);
 }
 
 }  // namespace control_room

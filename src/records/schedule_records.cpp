@@ -1,7 +1,6 @@
 #include "control_room/records/schedule_records.hpp"
 
-#include "control_room/records/value_json.hpp"
-#include "control_room/store/store.hpp"
+#include "storage.hpp"
 
 namespace control_room {
 namespace {

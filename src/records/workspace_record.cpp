@@ -119,6 +119,8 @@ void from_json(const Json& json, Step& step) {
 
 void list_fields(JsonFields& fields, WorkspaceRecord& record) {
   fields.required("baseCommit", record.base_commit);
+  fields.optional("stackBase", record.stack_base);
+  fields.optional("stackedRevisions", record.stacked_revisions);
   fields.required("foreignChanges", PathRows<ForeignChange>{&record.foreign_changes});
   fields.required("foreignRepositories", as_paths(record.foreign_repositories));
   fields.required("startedAt", record.started_at);

@@ -14,7 +14,7 @@ bool is_ruled_out(Project& project, const TaskView& task, EventKind kind) {
     case EventKind::Run:
       return task.find_wait(WaitReason::Dependencies) != nullptr;
     case EventKind::Approve:
-      return !has_files(task);
+      return !has_files(task) || task.find_wait(WaitReason::Dependencies) != nullptr;
     case EventKind::Review:
       return task.has_chat() && project.load_notes(task.id).baseline_model.empty();
     case EventKind::Sync:

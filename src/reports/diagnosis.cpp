@@ -1,10 +1,12 @@
 #include "control_room/reports/diagnosis.hpp"
 
+#include "control_room/domain/landing_order.hpp"
 #include "control_room/project/base.hpp"
 #include "control_room/project/git_lock.hpp"
 #include "control_room/project/leases.hpp"
 #include "control_room/project/project_files.hpp"
 #include "control_room/project/setup_advice.hpp"
+#include "control_room/review/lost_landings.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/format.hpp"
 #include "control_room/workspace/saved_work.hpp"
@@ -29,6 +31,7 @@ class Examination {
     if (!repository_) return std::move(findings_);
     check("workspaces", [&] { return examine_workspaces(); });
     check("queue", [&] { return examine_queue(); });
+    check("landings", [&] { return examine_landings(); });
     check("saved work", [&] { return examine_saved_work(); });
     return std::move(findings_);
   }
@@ -110,8 +113,9 @@ class Examination {
     const auto engaged = project().load_engaged_tasks();
     for (const auto& task : engaged) {
       const auto id = task.id.text();
-      const bool unfinished =
-          task.interrupted || (task.git_work != GitWork::None && task.state != TaskState::Queued);
+      const bool is_early = task.git_work == GitWork::Land && !task.stands_on.empty();
+      const bool unfinished = task.interrupted || (task.git_work != GitWork::None &&
+                                                   task.state != TaskState::Queued && !is_early);
       if (unfinished && is_leased(project(), task.id, Lease::Landing)) {
         report(Health::Note,
                id + " is in the hands of " + lease_holder(project(), task.id, Lease::Landing) + ".",
@@ -163,6 +167,11 @@ class Examination {
     if (task.state == TaskState::Blocked)
       report(Health::Note, id + " is blocked: " + task.blocked_reason,
              "Go on with `control-room resume " + id + "`.");
+    for (const auto below : task.stands_on) {
+      if (project().require_task(below).state != TaskState::Canceled) continue;
+      const auto problem = stands_on_canceled(task.id, below);
+      report(Health::Fault, problem.what(), problem.hint());
+    }
     if (task.state != TaskState::Queued) return;
     // While another task has the checkout, nothing tries this one again, so its obstacle may be long gone.
     if (!task.obstacle.empty() &&
@@ -175,6 +184,16 @@ class Examination {
              sys::format("Run `control-room depend {0} --remove {1}`, or `control-room reopen {1}`.", id,
                          dependency.id.text()));
     }
+  }
+
+  std::string examine_landings() {
+    for (const auto& task : list_lost_landings(project(), repository_.value())) {
+      report(Health::Fault,
+             sys::format("{} is {}, but {} no longer has what it landed, {}.", task.id.text(),
+                         name_of(task.state), project().base().name, task.landed_commit.brief()),
+             sys::format("`control-room undo {}` returns it to review with its work.", task.id.text()));
+    }
+    return "None has been reset away.";
   }
 
   std::string examine_saved_work() {

@@ -28,7 +28,7 @@ class Tally {
     spend(task, change.time);
     // Only an approval lands a task: one that was converted from older state starts its history at DONE.
     if (change.is_landing() && task.phase) land(std::exchange(task.spent, {}), change.time);
-    task.phase = change.is_asking ? Phase::Waiting : spec_of(change.state).phase;
+    task.phase = change.remark == Remark::Asking ? Phase::Waiting : spec_of(change.state).phase;
     task.since = change.time;
   }
 

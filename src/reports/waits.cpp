@@ -1,8 +1,11 @@
 #include "control_room/reports/waits.hpp"
 
+#include <algorithm>
+
 #include "control_room/project/git_lock.hpp"
 #include "control_room/project/leases.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/tasks/outages.hpp"
 
 namespace control_room {
 namespace {
@@ -23,16 +26,22 @@ std::vector<Wait> WaitFinder::find_waits(const Task& task) {
   if (task.awaiting_user) waits.push_back({WaitReason::Answer, "your answer"});
   if (task.pending_brief != 0) waits.push_back({WaitReason::Brief, "its brief, which is not delivered yet"});
   if (task.state == TaskState::Review) waits.push_back({WaitReason::Approval, "your approval"});
-  if (task.state == TaskState::Approved && !is_leased(project_, task.id, Lease::Landing) &&
+  if (task.approval_event() != 0 && task.stands_on.empty() && !is_leased(project_, task.id, Lease::Landing) &&
       !GitLock::has_living_holder(project_))
     waits.push_back({WaitReason::Landing, "`control-room settle`, which finishes its landing"});
   if (task.state == TaskState::Blocked) waits.push_back({WaitReason::Blocked, task.blocked_reason});
   if (task.state == TaskState::Running && !task.agent.empty() && !task.awaiting_user &&
       !is_leased(project_, task.id))
-    waits.push_back(wait_for_runner());
+    waits.push_back(wait_for_runner(task));
+  const auto is_canceled = [&](TaskId id) { return state_of(id) == TaskState::Canceled; };
+  if (task.state == TaskState::Approved ||
+      (task.state == TaskState::Review &&
+       std::any_of(task.stands_on.begin(), task.stands_on.end(), is_canceled))) {
+    if (auto below = find_wait_for(task.stands_on, "lands after ")) waits.push_back(std::move(*below));
+  }
   if (task.state != TaskState::Queued && task.state != TaskState::Planning) return waits;
 
-  auto wait = find_dependency_wait(task);
+  auto wait = find_wait_for(task.dependencies, "depends on ");
   if (!wait && task.state == TaskState::Queued) wait = find_start_wait(task);
   if (wait) waits.push_back(std::move(*wait));
   return waits;
@@ -43,13 +52,13 @@ TaskState WaitFinder::state_of(TaskId id) {
   return known != states_.end() ? known->second : states_[id] = project_.tasks().require_task(id).state;
 }
 
-std::optional<Wait> WaitFinder::find_dependency_wait(const Task& task) {
+std::optional<Wait> WaitFinder::find_wait_for(const std::vector<TaskId>& tasks, const char* opening) {
   Wait wait{WaitReason::Dependencies};
-  for (const auto id : task.dependencies) {
+  for (const auto id : tasks) {
     const auto state = state_of(id);
     if (meets_dependency(state)) continue;
-    wait.text += (wait.tasks.empty() ? "depends on " : ", ") + id.text() + " (" +
-                 sys::ascii_lower(name_of(state)) + ")";
+    wait.text +=
+        (wait.tasks.empty() ? opening : ", ") + id.text() + " (" + sys::ascii_lower(name_of(state)) + ")";
     wait.tasks.push_back(id);
   }
   return wait.tasks.empty() ? std::nullopt : std::optional(std::move(wait));
@@ -61,7 +70,7 @@ std::optional<Wait> WaitFinder::find_start_wait(const Task& task) {
     return Wait{WaitReason::Start, "its start; if that was interrupted, `control-room settle` finishes it"};
   }
   if (task.git_work == GitWork::Start) return obstacle_wait(task.obstacle);
-  if (!task.agent.empty()) return wait_for_runner();
+  if (!task.agent.empty()) return wait_for_runner(task);
 
   if (!occupants_) {
     const auto occupant = project_.tasks().find_checkout_occupant();
@@ -73,8 +82,12 @@ std::optional<Wait> WaitFinder::find_start_wait(const Task& task) {
   return obstacle_wait(task.obstacle.empty() ? project_.record().checkout_obstacle : task.obstacle);
 }
 
-Wait WaitFinder::wait_for_runner() {
+Wait WaitFinder::wait_for_runner(const Task& task) {
   if (!has_runner_) has_runner_ = has_runner(project_);
+  if (!availability_.contains(task.agent))
+    availability_[task.agent] = load_availability(project_, task.agent);
+  if (const auto& availability = availability_.at(task.agent); availability.is_out() && *has_runner_)
+    return {WaitReason::Outage, describe_pause(task.agent, availability)};
   if (*has_runner_) return {WaitReason::Slot, "a free slot for its agent"};
   return {WaitReason::Runner, "`control-room work`, which is not running"};
 }

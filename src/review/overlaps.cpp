@@ -3,6 +3,7 @@
 #include <future>
 #include <set>
 
+#include "control_room/domain/landing_order.hpp"
 #include "control_room/domain/reported_paths.hpp"
 #include "control_room/git/merge.hpp"
 #include "control_room/records/revision_record.hpp"
@@ -39,6 +40,7 @@ struct Side {
   ObjectId fork;     // a tree
   Paths candidates;  // may hold the user's own dirty files, which only hashing tells apart
   std::optional<ObjectId> tree;
+  std::set<TaskId> below;  // the tasks that it stands on
 };
 
 class Survey {
@@ -79,9 +81,11 @@ class Survey {
     for (std::size_t at = 0; at < sides_.size(); ++at) {
       auto& side = sides_[at];
       const auto head = git::head_commit(repository_, side.checkout);
-      side.fork = git::tree_of(repository_, find_fork_point(project_, repository_, side.task,
-                                                            side.record.base_commit, head, base_tip_));
+      side.fork = git::tree_of(
+          repository_, find_fork_point(project_, repository_, side.task, side.record, head, base_tip_));
       side.status = statuses[at].get();
+      for (const auto& task : load_tasks_below(project_.tasks(), project_.require_task(side.task)))
+        side.below.insert(task.id);
       side.candidates = changed_between(side.fork, git::tree_of(repository_, head));
       for (auto& path : git::list_mentioned(side.status)) side.candidates.insert(std::move(path));
     }
@@ -107,6 +111,7 @@ class Survey {
   }
 
   void compare_with_base(Side& side) {
+    if (!side.record.stack_base.empty()) return;  // the train says how a whole stack meets the base
     const auto theirs = changed_between(side.fork, base_);
     if (find_overlap(side.candidates, theirs).empty()) return;
     report({side.task}, find_overlap(changed_between(side.fork, tree_of(side)), theirs),
@@ -114,6 +119,7 @@ class Survey {
   }
 
   void compare(Side& left, Side& right) {
+    if (left.below.contains(right.task) || right.below.contains(left.task)) return;
     if (find_overlap(left.candidates, right.candidates).empty()) return;
     const auto files =
         find_overlap(changed_between(left.fork, tree_of(left)), changed_between(right.fork, tree_of(right)));

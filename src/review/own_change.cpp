@@ -75,7 +75,7 @@ OwnChange read_own_change(Project& project, git::Repository& repository, const T
   auto& revision = own.revision;
   revision.head = own.snapshot.head;
   revision.staged = own.snapshot.staged;
-  revision.parent = find_fork_point(project, repository, task.id, own.record.base_commit, revision.head,
+  revision.parent = find_fork_point(project, repository, task.id, own.record, revision.head,
                                     git::find_ref(repository, project.base().ref()));
   own.commits = git::list_commits(repository, revision.parent, revision.head);
   // Nobody reviews an agent's commits one by one. And one made during a conflict may hold markers, even if a

@@ -3,6 +3,7 @@
 #include <initializer_list>
 
 #include "control_room/domain/reported_paths.hpp"
+#include "control_room/git/line_changes.hpp"
 #include "control_room/records/change_requests.hpp"
 #include "control_room/review/overlaps.hpp"
 #include "control_room/review/own_change.hpp"
@@ -32,6 +33,20 @@ std::vector<ListedCommit> list_kept_commits(const OwnChange& change) {
   return listed;
 }
 
+void count_lines(git::Repository& repository, const std::vector<git::Change>& changes, ReviewRecord& record) {
+  const auto text_of = [&](const git::Entry& entry) {
+    return entry.is_blob() && git::has_object(repository, entry.id) ? git::read_blob(repository, entry.id)
+                                                                    : "";
+  };
+  for (const auto& change : changes) {
+    for (const auto& lines : git::diff_lines(text_of(change.before), text_of(change.after))
+                                 .value_or(std::vector<git::LineChange>())) {
+      record.added_lines += sys::split(lines.added, '\n').size();
+      record.removed_lines += lines.count;
+    }
+  }
+}
+
 ReviewRecord describe_revision(Project& project, git::Repository& repository, const Task& task,
                                const OwnChange& change, const Selection& selection) {
   const auto& snapshot = change.snapshot;
@@ -59,6 +74,7 @@ ReviewRecord describe_revision(Project& project, git::Repository& repository, co
       .open_conflicts =
           for_report(list_open_conflicts(repository, change.checkout, change.record, change.revision.tree)),
       .overlaps = find_overlaps(project, task.id)};
+  count_lines(repository, change.changes, record);
   if (const auto previous = find_revision(project, repository, task.id, task.reviewed_revision)) {
     record.previous_revision = previous->number;
     record.changed_since_last_review =

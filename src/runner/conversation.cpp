@@ -38,11 +38,13 @@ bool fits(const std::string& text, std::size_t limit) {
   return sys::decode_utf8(text).value().size() <= limit;
 }
 
-// Empty if a review would refuse it.
+// Cut after a word, if it is too long. Empty if a review would refuse it.
 std::string as_subject(const Task& task, std::string_view text) {
   auto subject = sys::printable(sys::trim(text.substr(0, text.find('\n'))));
-  if (!fits(subject, limits::subject))
-    subject = sys::shorten(subject, limits::subject - std::string_view("...").size());
+  if (!fits(subject, limits::subject)) {
+    subject = sys::shorten(subject, limits::subject);
+    subject.resize(std::min(subject.rfind(' '), subject.size() - std::string_view("...").size()));
+  }
   return repeats_name(task, subject) ? "" : subject;
 }
 
@@ -53,7 +55,8 @@ std::string write_prompt(Project& project, const Task& task, const RunRecord& ru
       "You are working unattended on the ControlRoom task below, in a worktree of its own. Leave your "
       "changes uncommitted, and do not run `control-room review`: when you stop, the project's checks run, "
       "and then the user reviews. If you cannot go on without the user, run `control-room ask --question "
-      "TEXT` and stop.\n"
+      "TEXT` and stop. Do not use `git stash`: the stash is shared with other agents' worktrees, so you may "
+      "pop their work.\n"
       "End with a short report of what you did and how you verified it. Make its last line `Subject: ` and a "
       "commit subject of at most {} characters.\n\n{}",
       limits::subject, build_context(project, task, agent_context_bytes).text);
@@ -73,7 +76,9 @@ void read_report(Project& project, const Task& task, std::string_view answer, Ru
     report.erase(static_cast<std::size_t>(last->data() - report.data()), last->size() + 1);
   }
   run.report = as_stored_text(report, limits::text);
-  const auto goal = project.load_notes(task.id).card.goal;
+  run.has_long_subject = !fits(sys::printable(proposed), limits::subject);
+  auto goal = project.load_notes(task.id).card.goal;
+  if (!fits(goal.substr(0, goal.find('\n')), limits::subject)) goal.clear();
   for (const auto& candidate : {proposed, std::exchange(run.subject, ""), goal, "Carry out: " + task.name}) {
     if (run.subject.empty()) run.subject = as_subject(task, candidate);
   }
@@ -82,8 +87,9 @@ void read_report(Project& project, const Task& task, std::string_view answer, Ru
 std::string as_stored_text(std::string_view output, std::size_t limit) {
   const auto text = sys::printable(sys::trim(sys::without_styling(output)), sys::Layout::Lines);
   // The beginning says what happened, and the end how it came out.
-  const auto half = limit / 2 - std::string_view("...\n").size();
-  return fits(text, limit) ? text : sys::shorten(text, half) + "\n" + sys::tail(text, half);
+  constexpr std::string_view mark = "\n[The middle was cut.]\n";
+  const auto half = (limit - mark.size()) / 2 - std::string_view("...").size();
+  return fits(text, limit) ? text : sys::shorten(text, half).append(mark) + sys::tail(text, half);
 }
 
 }  // namespace control_room::runner

@@ -1,6 +1,7 @@
 // Takes one task from the queue to review: a turn of its agent, then the
 // checks, and round again while they fail.
 #include "control_room/dispatch/command.hpp"
+#include "control_room/notify/channels.hpp"
 #include "control_room/notify/outbox.hpp"
 #include "control_room/project/callers.hpp"
 #include "control_room/project/leases.hpp"
@@ -10,28 +11,38 @@
 #include "control_room/settlement/settlement.hpp"
 #include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/tasks/outages.hpp"
 #include "control_room/tasks/permissions.hpp"
 #include "control_room/tasks/runs.hpp"
 #include "control_room/tasks/thread_turns.hpp"
+#include "control_room/train/repairs.hpp"
+#include "control_room/workspace/catch_up.hpp"
+#include "control_room/workspace/stack.hpp"
 #include "conversation.hpp"
 #include "turn_supervisor.hpp"
 
 namespace control_room::runner {
 namespace {
 
+constexpr int most_subject_requests = 2;
+
 class AgentRun {
  public:
-  AgentRun(Project& project, TaskId id, const sys::FileLock& lease)
+  AgentRun(Project& project, TaskId id, const sys::FileLock& lease, bool ahead)
       : project_(project),
         id_(id),
+        ahead_(ahead),
         lease_(lease),
         log_(agent_log_file(project, id)),
         run_(load_run(project, id)) {}
 
   void run() {
+    if (task().state == TaskState::Review) return carry_review_over();
     try {
       take_up();
-      while (is_for_agent(task()) && !task().awaiting_user && task().git_work == GitWork::None) step();
+      if (is_for_agent(task()) && task().git_work == GitWork::None) prepare();
+      while (!is_over_ && is_for_agent(task()) && !task().awaiting_user && task().git_work == GitWork::None)
+        step();
     } catch (const std::exception& failure) {
       block(Error::from(failure).message_and_hint());
     }
@@ -43,7 +54,7 @@ class AgentRun {
   Task task() { return project_.require_task(id_); }
 
   Reply request(std::string_view command, Fields options = {}) {
-    options["--task"] = id_.text();
+    options.try_emplace("--task", id_.text());
     return execute_in(project_, require_command(command),
                       {.values = std::move(options),
                        .caller = {.can_relay = false, .agent_task = id_.text()},
@@ -52,7 +63,7 @@ class AgentRun {
 
   void take_up() {
     close_permission_request(project_, id_);
-    request_worktree(project_, id_);
+    request_worktree(project_, id_, ahead_);
     if (const auto before = task(); before.git_work == GitWork::None && !before.interrupted) return;
     const auto settlement =
         settle(project_, {.scope = SettleScope::Start,
@@ -70,12 +81,39 @@ class AgentRun {
     sys::wait_until([&] { return task().git_work == GitWork::None; }, std::chrono::seconds(5));
   }
 
+  // A task that it stands on has changed, and the train has shown that this one follows cleanly.
+  void carry_review_over() {
+    const auto failure = request("sync").failure;
+    log_.append(failure ? "It could not be carried over: " + failure->message_and_hint() + "\n"
+                        : "Carried over.\n");
+  }
+
+  // A task that has been sent back is first taken to where its problem shows. It may need no turn at all.
+  void prepare() {
+    auto repair = find_repair(project_, id_);
+    git::Repository repository(project_.primary());
+    if (repair ? repair->has_begun : !has_stale_stack(project_, repository, task())) return;
+    if (repair) stand_on_causes(project_, id_, *repair, ahead_);
+    auto problem = catch_up();
+    if (!problem) problem = inspect();
+    is_over_ = problem && problem->code() == ErrorCode::Busy;
+    if (is_over_) return;
+    if (problem && problem->category() != ErrorCategory::FixableWork) throw Error(*problem);
+    if (problem) run_.problem = problem->message_and_hint();
+    if (repair && !problem) run_.problem = repair->failure;
+    run_.turn_finished = repair && run_.problem.empty();
+    save_run(project_, id_, run_);
+    if (repair) note_repair_begun(project_, id_);
+  }
+
   void step() {
     if (!run_.turn_finished || has_unheard_requests()) return take_turn();
     const auto problem = verify();
     if (!is_for_agent(task()) || has_unheard_requests() || (problem && problem->code() == ErrorCode::Busy))
       return;
-    if (!problem) return present();
+    if (!problem)
+      return run_.has_long_subject && subject_requests_ < most_subject_requests ? ask_for_shorter_subject()
+                                                                                : present();
     if (problem->category() != ErrorCategory::FixableWork) throw Error(*problem);  // which blocks the task
 
     ++run_.failures;
@@ -86,6 +124,17 @@ class AgentRun {
       block(sys::format("The agent has had {} {}. {}", run_.failures, run_.failures == 1 ? "try" : "tries",
                         problem->what()));
     }
+  }
+
+  void ask_for_shorter_subject() {
+    ++subject_requests_;
+    keeps_report_ = true;
+    run_.problem = sys::format(
+        "Your work is fine, but your commit subject was too long. Change no file, and answer with only "
+        "`Subject: ` and one of at most {} characters.",
+        limits::subject);
+    run_.turn_finished = false;
+    save_run(project_, id_, run_);
   }
 
   bool has_unheard_requests() { return load_change_requests(project_, id_).size() > run_.requests_heard; }
@@ -120,12 +169,15 @@ class AgentRun {
 
     const auto limit = time_setting(settings, "work.timeout");
     TurnSupervisor supervisor(project_, id_, log_, limit);
+    const auto files_before = find_files();
     std::optional<std::string> answer;
     try {
       answer = agents::run_turn(settings, agent, assignment, supervisor);
-    } catch (const std::exception&) {
+    } catch (const std::exception& failure) {
       keep_work();
-      throw;
+      if (!is_outage(failure, files_before)) throw;
+      is_over_ = true;
+      return log_.append("The agent is paused, and this task waits for it.\n");
     }
     keep_work();
     if (!answer && supervisor.is_out_of_time())
@@ -135,11 +187,40 @@ class AgentRun {
     supervisor.close_request();
     if (!answer) return log_.append("The agent was stopped.\n");
 
+    note_good_turn(project_, agent);
+    const auto earlier = run_;
     read_report(project_, task(), *answer, run_);
+    if (std::exchange(keeps_report_, false)) run_.report = earlier.report;
+    // The commit is still about the task, and not about what was put right.
+    if (find_repair(project_, id_) && !task().proposed_subject.empty()) {
+      run_.subject = task().proposed_subject;
+      run_.has_long_subject = false;
+    }
+    run_.was_suspected = false;
     run_.problem.clear();
     run_.turn_finished = true;
     save_run(project_, id_, run_);
     if (task().awaiting_user) note_question(project_, id_, run_.report);
+  }
+
+  // As a tree; empty if they cannot be read.
+  ObjectId find_files() {
+    try {
+      return read_current_tree(project_, task());
+    } catch (const Error&) {
+      return {};
+    }
+  }
+
+  bool is_outage(const std::exception& failure, const ObjectId& files_before) {
+    const auto* outage = dynamic_cast<const agents::Outage*>(&failure);
+    const FailedTurn turn{as_stored_text(Error::from(failure).message_and_hint(), limits::block_reason),
+                          outage != nullptr, outage == nullptr ? std::nullopt : outage->resets_at,
+                          !files_before.empty() && find_files() == files_before};
+    const auto blame = note_failed_turn(project_, task(), turn, run_);
+    for (const auto other : blame.wrongly_blocked) request("resume", {{"--task", other.text()}});
+    if (blame.is_outage) start_notifier(project_);
+    return blame.is_outage;
   }
 
   // However the turn ended. A workspace that cannot be read is reported by the steps that follow.
@@ -151,12 +232,23 @@ class AgentRun {
     }
   }
 
-  // On the latest base, so that the agent can see whatever the checks saw.
-  std::optional<Error> verify() {
+  // Onto the latest base and what the task stands on, so that the agent can see whatever the checks see.
+  std::optional<Error> catch_up() {
     git::Repository repository(project_.primary());
-    if (git::find_ref(repository, project_.base().ref()) != task().base_commit) {
-      if (auto failure = request("sync").failure) return failure;
-    }
+    const auto current = task();
+    const auto stack =
+        build_stack(project_, repository, current, git::find_ref(repository, project_.base().ref()));
+    if (stack.obstacle || stack.commit == current.base_commit) return std::nullopt;
+    auto failure = request("sync").failure;
+    // A task below may have changed in between. The train sees to that later.
+    return failure && (failure->code() == ErrorCode::CannotCarry ||
+                       failure->code() == ErrorCode::DependencyCanceled)
+               ? std::nullopt
+               : failure;
+  }
+
+  std::optional<Error> verify() {
+    if (auto failure = catch_up()) return failure;
     if (auto problem = inspect()) return problem;
     return list_checks(project_.load_settings()).empty() ? std::nullopt : request("check").failure;
   }
@@ -171,7 +263,7 @@ class AgentRun {
     }
     if (!objections.open_conflicts.empty()) {
       return Error(ErrorCode::UnresolvedConflicts,
-                   "The base has moved, and these files conflict with it: " +
+                   "Other work has come before yours, and these files conflict with it: " +
                        sys::abbreviate_list(objections.open_conflicts) + ".",
                    "Edit each, removing the markers; `control-room resolve PATH` keeps one that has none as "
                    "it stands.");
@@ -185,8 +277,16 @@ class AgentRun {
   }
 
   void present() {
-    Fields options{{"--commit-message", run_.subject}};
-    if (!run_.report.empty()) options["--summary"] = run_.report;
+    is_over_ = true;
+    auto summary = run_.report;
+    if (find_repair(project_, id_)) {
+      if (conclude_repair(project_, id_)) return log_.append("Its own change is the same as before.\n");
+      if (const auto earlier = load_review_summary(project_, id_); earlier != summary)
+        summary = as_stored_text(earlier + "\n\nThen, to fit other work:\n" + summary, limits::text);
+    }
+    Fields options;
+    if (!run_.subject.empty()) options["--commit-message"] = run_.subject;
+    if (!summary.empty()) options["--summary"] = summary;
     if (const auto failure = request("review", std::move(options)).failure) throw Error(*failure);
     log_.append("Ready for review.\n");
     start_afresh();
@@ -214,21 +314,27 @@ class AgentRun {
 
   Project& project_;
   TaskId id_;
+  bool ahead_;
   const sys::FileLock& lease_;
   sys::RollingLog log_;
   RunRecord run_;
+  bool is_over_ = false;  // whatever comes next is for the runner to start
+  int subject_requests_ = 0;
+  bool keeps_report_ = false;
 };
 
 Reply run_agent(const Invocation& call) {
   auto project = open_project(call, Access::Write);
   const auto task = project.require_task(find_named_task(call).value());
   if (task.agent.empty()) return {};
-  if (const auto lease = try_lease(project, task.id)) AgentRun(project, task.id, *lease).run();
+  if (const auto lease = try_lease(project, task.id))
+    AgentRun(project, task.id, *lease, call.has(ahead_option)).run();
 
   // A cancellation or an approval may have had to wait for the agent to stop.
   if (const auto git_work = project.require_task(task.id).git_work;
       git_work == GitWork::Release || git_work == GitWork::Land)
     start_delivery(project, Delivery::AfterSettling);
+  send_what_is_due(project);
   return {};
 }
 
@@ -243,7 +349,7 @@ Command define() {
           .group = Group::Internal,
           .permission = for_terminal,
           .summary = "Take one agent task to review; `work` starts this",
-          .options = {{task_argument.name, "T", "The task", true}},
+          .options = {{task_argument.name, "T", "The task", true}, ahead_option},
           .run = runner::run_agent,
           .runs_until_stopped = true};
 }

@@ -5,18 +5,23 @@
 // them may be killed.
 #include <list>
 
+#include "choice.hpp"
 #include "control_room/dispatch/command.hpp"
+#include "control_room/domain/landing_order.hpp"
 #include "control_room/notify/channels.hpp"
 #include "control_room/notify/outbox.hpp"
 #include "control_room/project/callers.hpp"
 #include "control_room/project/leases.hpp"
 #include "control_room/project/secrets.hpp"
 #include "control_room/settlement/settlement.hpp"
-#include "control_room/sys/child.hpp"
 #include "control_room/sys/format.hpp"
+#include "control_room/sys/text.hpp"
+#include "control_room/tasks/outages.hpp"
 #include "control_room/tasks/runs.hpp"
 #include "control_room/tasks/schedules.hpp"
 #include "control_room/views/notice_text.hpp"
+#include "control_room/workspace/start.hpp"
+#include "train_keeper.hpp"
 
 namespace control_room::work_command {
 namespace {
@@ -29,17 +34,21 @@ constexpr Option until_idle{"--until-idle", "", "Exit when no agent has anything
 // What has failed is left alone for this long.
 constexpr auto retry_delay = 30s;
 
+constexpr auto longest_idle_wait = 20s;
+
 class Runner {
  public:
   explicit Runner(const Invocation& call)
       : call_(call),
         jobs_(static_cast<std::size_t>(call.number(jobs_option, 1, most_jobs).value_or(1))),
         project_(open_project(call, Access::Write)),
-        notices_(project_, last_state_change(project_)) {}
+        notices_(project_, last_state_change(project_)),
+        train_(project_, call.has(ahead_option)) {}
 
   std::optional<Error> run() {
     // A killed runner may have left a schedule's task unqueued.
     settle(project_, {.scope = SettleScope::Requests});
+    end_pauses(project_);
     const bool has_users = project_.load_settings().contains("telegram.users");
     if (has_users != find_secret(telegram_token_variable).has_value())
       call_.narrate(std::string("The Telegram bot is off: ") +
@@ -81,12 +90,32 @@ class Runner {
     if (!runner_lock_) runner_lock_ = try_runner_lock(project_);
     fire_schedules();
     while (auto notice = notices_.next()) call_.emit(reply_with(std::move(*notice)));
+    train_.look();
+    while (const auto id = busy_slots() < jobs_ ? train_.take_stale_task() : std::nullopt) start(*id);
     for (const auto id : list_runnable()) {
-      children_.emplace_back(id, own_command(project_.location(), {"run-agent", id.text()}));
+      start(id);
       tell(NoticeKind::Started, id);
     }
+    if (busy_slots() == 0 && !call_.has(ahead_option)) suggest_ahead();
     retry_what_is_due();
     keep_bot_going();
+  }
+
+  void start(TaskId task) {
+    auto command = own_command(project_.location(), {"run-agent", task.text()});
+    if (call_.has(ahead_option)) command.arguments.emplace_back(ahead_option.name);
+    children_.emplace_back(task, command);
+  }
+
+  void suggest_ahead() {
+    std::vector<std::string> tasks;
+    for (const auto& task : list_startable_ahead(project_, train_.members())) tasks.push_back(task.id.text());
+    if (std::exchange(suggested_, tasks) == tasks || tasks.empty()) return;
+    call_.emit(reply_with(
+        Notice{.kind = NoticeKind::Waiting,
+               .time = sys::now(),
+               .text = sys::format("With --ahead, {} would start now, on top of work that is in review.",
+                                   sys::abbreviate_list(tasks))}));
   }
 
   void sleep() {
@@ -97,13 +126,15 @@ class Runner {
 
   // Passes on what our children say, and says whether any has ended.
   bool collect() {
-    return children_.remove_if([&](ChildProcess& each) {
+    const bool has_result = train_.collect([&](const std::string& line) { call_.narrate("train: " + line); });
+    const auto ended = children_.remove_if([&](ChildProcess& each) {
       for (const auto& line : each.child.read_lines())
         call_.narrate((each.task ? each.task->text() : "telegram") + ": " + line);
       const auto status = each.child.status();
       if (status && (*status != 0 || !each.task)) retry_at_[each.task] = Clock::now() + retry_delay;
       return status.has_value();
-    }) > 0;
+    });
+    return has_result || ended > 0;
   }
 
   bool is_taken(std::optional<TaskId> task) {
@@ -119,8 +150,14 @@ class Runner {
   }
 
   std::vector<TaskId> list_runnable() {
-    return control_room::list_runnable(project_, jobs_ - busy_slots(),
-                                       [&](TaskId task) { return is_taken(task); });
+    runner::Openings openings{.count = jobs_ - busy_slots(),
+                              .is_taken = [&](TaskId task) { return is_taken(task); }};
+    for (const auto& each : children_) {
+      if (each.task) openings.running.push_back(*each.task);
+    }
+    if (call_.has(ahead_option) && openings.count > 0)
+      openings.ahead = list_startable_ahead(project_, train_.members());
+    return runner::choose_tasks(project_, openings);
   }
 
   void fire_schedules() {
@@ -135,8 +172,9 @@ class Runner {
     next_retry_ = Clock::now() + retry_delay;
     start_notifier(project_);
     const auto engaged = project_.load_engaged_tasks();
-    if (std::any_of(engaged.begin(), engaged.end(), [](const Task& task) {
-          return task.git_work == GitWork::Land || task.git_work == GitWork::Release;
+    if (!list_free_to_land(engaged).empty() ||
+        std::any_of(engaged.begin(), engaged.end(), [](const Task& task) {
+          return task.git_work == GitWork::Release || task.git_work == GitWork::Restore;
         }))
       start_delivery(project_, Delivery::AfterSettling);
   }
@@ -150,18 +188,32 @@ class Runner {
   }
 
   bool is_idle() {
-    if (busy_slots() > 0) return false;
+    if (busy_slots() > 0 || train_.is_busy()) return false;
+    // A reset time is worth waiting for. An agent that just keeps failing may never come back.
+    for (const auto& [agent, availability] : list_paused_agents()) {
+      if (availability.has_reset_time || availability.next_try < sys::now() + longest_idle_wait) return false;
+    }
     // A killed runner's lease outlives it by a moment, and a background settlement needs a moment to begin a
     // landing.
     const auto engaged = project_.load_engaged_tasks();
-    const bool is_landing = std::any_of(engaged.begin(), engaged.end(),
-                                        [](const Task& task) { return task.git_work == GitWork::Land; });
+    const bool is_landing = !list_free_to_land(engaged).empty();
     const bool leased = std::any_of(engaged.begin(), engaged.end(),
                                     [&](const Task& task) { return is_leased(project_, task.id); });
     const auto has_more = [&] {
-      return !list_runnable().empty() || (is_landing && is_landing_under_way(project_));
+      train_.look();
+      return train_.is_busy() || !list_runnable().empty() || (is_landing && is_landing_under_way(project_));
     };
     return !sys::wait_until(has_more, is_landing ? 2000ms : (leased ? 500ms : 0ms));
+  }
+
+  // Those that a task is waiting for.
+  std::map<std::string, Availability> list_paused_agents() {
+    std::map<std::string, Availability> paused;
+    for (const auto& task : list_begun_agent_tasks(project_)) {
+      if (auto availability = load_availability(project_, task.agent); availability.is_out())
+        paused[task.agent] = std::move(availability);
+    }
+    return paused;
   }
 
   // The last news gets a few seconds to leave.
@@ -176,6 +228,14 @@ class Runner {
           return std::none_of(channels.begin(), channels.end(), is_sending);
         },
         5s);
+    while (auto notice = notices_.next()) call_.emit(reply_with(std::move(*notice)));
+    if (const auto paused = list_paused_agents(); !paused.empty()) {
+      return Error(
+          ErrorCode::AgentPaused,
+          sys::format("The agent {} cannot work for now: {}", paused.begin()->first,
+                      paused.begin()->second.reason),
+          "Its tasks are not blocked. Run `control-room work` again; without --until-idle, it keeps trying.");
+    }
     retry_at_.erase(std::nullopt);
     if (retry_at_.empty()) return std::nullopt;
     return Error(ErrorCode::NotFinished,
@@ -186,13 +246,16 @@ class Runner {
   void tell(NoticeKind kind, TaskId task) {
     auto view = view_task(project_, project_.require_task(task));
     if (kind == NoticeKind::Started) view.waits.clear();  // it has its slot, if not yet its lease
-    call_.emit(reply_with(Notice{kind, sys::now(), std::move(view)}));
+    const auto repair = find_repair(project_, task);
+    call_.emit(reply_with(Notice{kind, sys::now(), std::move(view), repair ? repair->describe() : ""}));
   }
 
   const Invocation& call_;
   std::size_t jobs_;
   Project project_;
   NoticeReader notices_;
+  runner::TrainKeeper train_;
+  std::vector<std::string> suggested_;
   std::optional<sys::FileLock> runner_lock_;
   std::list<ChildProcess> children_;
   std::map<std::optional<TaskId>, Clock::time_point> retry_at_;
@@ -207,8 +270,8 @@ Command define() {
           .group = Group::Unattended,
           .permission = for_terminal,
           .summary = "Run the queued agent tasks, and the schedules",
-          .examples = {"work --jobs 3", "work --until-idle"},
-          .options = {jobs_option, until_idle},
+          .examples = {"work --jobs 3 --ahead", "work --until-idle"},
+          .options = {jobs_option, ahead_option, until_idle},
           .run = [](const Invocation& call) { return Reply{.failure = Runner(call).run()}; },
           .runs_until_stopped = true};
 }

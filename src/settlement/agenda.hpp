@@ -28,7 +28,8 @@ class Agenda {
   Agenda(Project& project, SettleScope scope, std::optional<TaskId> only)
       : project_(project), scope_(scope), only_(only) {}
 
-  // Whether it has work that this settlement is for, whoever does it.
+  // Whether it has work that this settlement is for, whoever does it. An approval that stands on unapproved
+  // work is nobody's yet.
   [[nodiscard]] bool covers(const Task& task) const;
   std::optional<Due> find_due();
   // The process that is doing this task's work, or landing the approval before it. Empty if there is none.
@@ -57,6 +58,7 @@ class Agenda {
   void close_checkout() { is_checkout_closed_ = true; }
 
  private:
+  void note_landing_order(const std::vector<Task>& engaged);
   [[nodiscard]] bool is_leased_by_another(TaskId task, Lease lease) const;
   [[nodiscard]] std::optional<Lease> find_foreign_lease(const Task& task) const;
   // The first approval that must land before later ones can, and that this settlement will not land.
@@ -65,6 +67,8 @@ class Agenda {
   Project& project_;
   SettleScope scope_;
   std::optional<TaskId> only_;
+  // The approvals that are free to land. Each has the latest request up to it, and its place in the order.
+  std::map<TaskId, std::pair<std::int64_t, std::size_t>> landing_order_;
   std::set<Attempt> tried_;
   std::set<std::int64_t> held_back_;  // both hold approvals, by sequence number
   std::set<std::int64_t> handed_on_;

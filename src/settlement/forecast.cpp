@@ -19,6 +19,7 @@ class Forecast final : public TaskSource {
     return tasks_.contains(id) ? tasks_.at(id) : stored_.find_task(id);
   }
   std::optional<Task> find_checkout_occupant() override { return std::nullopt; }
+  std::vector<TaskId> list_standing_on(TaskId /*id*/) override { return {}; }
   Notes load_notes(TaskId id) override {
     return notes_.contains(id) ? notes_.at(id) : stored_.load_notes(id);
   }

@@ -1,6 +1,7 @@
 #include "git_steps.hpp"
 
-#include "control_room/landing/landing.hpp"
+#include "control_room/landing/advance.hpp"
+#include "control_room/landing/commit_hooks.hpp"
 #include "control_room/workspace/move_aside.hpp"
 #include "control_room/workspace/release.hpp"
 #include "control_room/workspace/start.hpp"
@@ -23,7 +24,8 @@ std::string activity_of(const Task& task) {
   if (task.interrupted) return "recovering " + id;
   switch (task.git_work) {
     // clang-format off
-    case GitWork::Land:    return "landing " + id;
+    case GitWork::Land:    return (task.is_being_undone() ? "undoing " : "landing ") + id;
+    case GitWork::Restore: return "restoring the worktree of " + id;
     case GitWork::Release: return "releasing " + id;
     case GitWork::Sync:    return "syncing " + id;
     case GitWork::Resolve: return "resolving a conflict in " + id;

@@ -6,6 +6,7 @@
 #include "control_room/landing/approval_guards.hpp"
 #include "control_room/protocol/request_results.hpp"
 #include "control_room/records/change_requests.hpp"
+#include "control_room/records/train_records.hpp"
 #include "control_room/review/review.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/identifiers.hpp"
@@ -46,8 +47,9 @@ void investigate_approval(Project& project, const Task& task, const Event& reque
     findings.circumstances.repeats_approval = repeats_approval(project, task, request);
   if (findings.circumstances.repeats_approval) return;
   findings.approval = read_approval_if_idle(project, task, request);
-  // An agent that is still at work is not stopped for an approval that cannot land.
-  if (findings.approval && task.state == TaskState::Running && !task.agent.empty())
+  // An approval that cannot land must not stop an agent that is at work, nor wait for the tasks below.
+  if (findings.approval &&
+      ((task.state == TaskState::Running && !task.agent.empty()) || !task.stands_on.empty()))
     findings.refusal = findings.approval->refusal;
 }
 
@@ -103,7 +105,10 @@ void record_side_effects(Project& project, const LogEntry& entry, Task& task, co
   }
   if (!task.awaiting_user) forget_question(project, task.id);
   if (findings.review) store_review(project, task, *findings.review);
-  if (task.approval_event() == event.sequence) store_approval(project, task, event, findings.approval);
+  if (event.kind == EventKind::Review || may_withdraw(event.kind))
+    save_repair(project, task.id, std::nullopt);
+  if (is_approval(event.kind) && task.approval_event() == event.sequence)
+    store_approval(project, task, event, findings.approval);
   if (task.thread_id.empty()) return;
   if (event.kind == EventKind::Reopen) store.remove_exclusion(task.thread_id);
   if (event.kind == EventKind::Exclude)
@@ -147,7 +152,9 @@ std::string apply_one(Project& project, const LogEntry& entry, const Findings& f
   const auto verdict = judge(project, edits, entry, before, findings);
   if (verdict.refusal) return write_rejection(entry, *verdict.refusal);
 
-  project.store().save(std::move(edits).finish());
+  const auto changes = std::move(edits).finish();
+  if (verdict.effect == Effect::Canceled) answer_approvals_above(project, changes, entry.task);
+  project.store().save(changes);
   auto task = project.require_task(entry.task);
   answer_dropped_git_work(project, before, task, entry.event());
   record_side_effects(project, entry, task, findings);

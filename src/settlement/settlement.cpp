@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "checks_ahead.hpp"
 #include "control_room/landing/approval.hpp"
-#include "control_room/landing/landing.hpp"
+#include "control_room/landing/undo.hpp"
 #include "control_room/notify/outbox.hpp"
 #include "control_room/project/git_lock.hpp"
 #include "control_room/settlement/requests.hpp"
@@ -46,8 +47,10 @@ class Settler {
 
   void settle() {
     settlement_.progress = options_.progress;
-    if (options_.request && is_approval(options_.request->event().kind))
-      claim_landing(options_.request->task);
+    for (const auto& request : options_.requests) {
+      if (moves_base(request.event().kind)) own_landings_.insert(request.task);
+    }
+    for (const auto task : own_landings_) claim_landing(task);
     if (options_.scope == SettleScope::All || options_.scope == SettleScope::Requests)
       settlement_.applied = apply_pending(project_);
     if (options_.scope == SettleScope::Requests) return;
@@ -66,20 +69,21 @@ class Settler {
   void renew_claims() {
     std::erase_if(claimed_, [&](TaskId id) {
       const auto task = project_.require_task(id);
-      const bool stands = task.state == TaskState::Approved &&
-                          (waiting_.is_awaited(task) || task.approval_event() == adopted_);
+      const bool stands =
+          task.approval_event() != 0 && (waiting_.is_awaited(task) || task.approval_event() == adopted_);
       if (stands) return false;
       agenda_.drop_lease(id, Lease::Landing);
-      if (task.state == TaskState::Approved && options_.request)
+      if (task.approval_event() != 0 && !options_.requests.empty())
         agenda_.hand_on(task);  // a newer approval, which its own process lands
       return true;
     });
-    // Try again for our task's landing lease, which another process may have released.
-    if (options_.request && is_approval(options_.request->event().kind)) {
-      const auto own = project_.require_task(options_.request->task);
-      if (own.state == TaskState::Approved && waiting_.is_awaited(own) && claim_landing(own.id))
-        complete_approval(project_, own);
-    }
+    // Try again for our tasks' landing leases, which other processes may have released.
+    std::erase_if(own_landings_, [&](TaskId id) {
+      const auto own = project_.require_task(id);
+      if (own.approval_event() == 0 || !waiting_.is_awaited(own) || !claim_landing(id)) return false;
+      complete_approval(project_, own);
+      return load_waiting_approval(project_, own).revision.has_value();
+    });
   }
 
   void do_git_work() {
@@ -91,6 +95,7 @@ class Settler {
       auto lock = is_due ? take_git_lock() : nullptr;
       if (!settlement_.settled) break;
       if (!lock) {
+        checks_ahead_.keep_going();
         goes_on = waiting_.goes_on(is_due, setup_task_.has_value());
         continue;
       }
@@ -99,8 +104,12 @@ class Settler {
       if (landing_) run_landing();
       if (must_set_up()) set_up();
       waiting_.restart();
+      checks_ahead_.note_change();
     }
+    // An approval that we leave waiting may have been freed while others still took it for ours.
+    const bool leaves_approvals = !claimed_.empty();
     for (const auto task : std::exchange(claimed_, {})) agenda_.drop_lease(task, Lease::Landing);
+    if (leaves_approvals && settlement_.settled) pass_on_other_work(std::nullopt);
     if (has_handed_on_) start_delivery(project_, Delivery::AfterSettling);
     if (options_.scope == SettleScope::Start && options_.task) pass_on_other_work(*options_.task);
   }
@@ -117,10 +126,13 @@ class Settler {
 
   // Slow work that the caller did not ask for goes to a background process.
   bool is_someone_elses(const Task& task) {
-    if (!options_.request || (options_.request->task == task.id && task.git_work != GitWork::Land))
-      return false;
-    const auto own = project_.require_task(options_.request->task);
-    return task.git_work != GitWork::Land || own.state != TaskState::Approved || !waiting_.is_awaited(own);
+    const auto is_reason_to_stay = [&](const LogEntry& request) {
+      if (task.git_work != GitWork::Land) return request.task == task.id;
+      const auto own = project_.require_task(request.task);
+      return own.approval_event() != 0 && waiting_.is_awaited(own) && agenda_.covers(own);
+    };
+    const auto& requests = options_.requests;
+    return !requests.empty() && std::none_of(requests.begin(), requests.end(), is_reason_to_stay);
   }
 
   void run_landing() {
@@ -131,8 +143,19 @@ class Settler {
     } else if (claim_landing(task.id)) {
       adopted_ = task.git_work_event;
       agenda_.lease(task.id, Lease::Landing).announce("checking " + task.id.text());
-      run_slow_step(project_, settlement_, task.id, task.git_work_event, pause);
+      checking_ = task.id;
+      checks_ahead_.note_change();
+      run_slow_step(project_, settlement_, task.id, task.git_work_event, pause,
+                    [&] { checks_ahead_.keep_going(); });
+      checking_.reset();
     }
+  }
+
+  // Whether this process will land it later, and so may check it now.
+  [[nodiscard]] bool is_ours_to_check(const Task& task) const {
+    if (task.id == checking_ || !agenda_.covers(task)) return false;
+    return claimed_.contains(task.id) ||
+           (options_.requests.empty() && !is_leased(project_, task.id, Lease::Landing));
   }
 
   [[nodiscard]] bool must_set_up() const { return setup_task_ && !setup_result_; }
@@ -161,9 +184,9 @@ class Settler {
 
   // Other processes left their work to this one while it held the lock. It is about to be busy for a long
   // time, so it starts a background process for that work.
-  void pass_on_other_work(TaskId own) {
+  void pass_on_other_work(std::optional<TaskId> own) {
     Agenda rest(project_, SettleScope::All, std::nullopt);
-    rest.note_tried(project_.require_task(own));
+    if (own) rest.note_tried(project_.require_task(*own));
     if (rest.find_due()) start_delivery(project_, Delivery::AfterSettling);
   }
 
@@ -202,12 +225,13 @@ class Settler {
     if (!job.setup_lease) return;
     agenda_.add_lease(job.task.id, Lease::Setup, std::move(*job.setup_lease));
     setup_task_ = job.task;
+    if (due.task.git_work == GitWork::Restore) agenda_.come_back_to(due.task);
     agenda_.come_back_to(job.task);
   }
 
   void land_or_pause(Job& job, bool is_next) {
     const auto task = job.task;
-    if (!options_.request) last_worked_on_ = task.git_work_event;
+    if (options_.requests.empty()) last_worked_on_ = task.git_work_event;
     auto pause = land(job, is_next);
     if (!pause) return;
     if (std::holds_alternative<AwaitEarlierApproval>(*pause)) return agenda_.hold_back(task);
@@ -230,11 +254,14 @@ class Settler {
         return resolve(job);
       case GitWork::SetUp:
         return set_up_again(job);
+      case GitWork::Restore:
+        return restore(job);
       case GitWork::Start:
         start(job);
         break;
       case GitWork::None:
-        if (job.task.has_workspace || checkout_is_usable(job.repository)) start(job);
+        if (job.task.has_workspace || job.task.wants_worktree || checkout_is_usable(job.repository))
+          start(job);
         break;
     }
     if (!job.task.has_workspace || job.task.state == TaskState::Queued) agenda_.pass_over(job.task.id);
@@ -280,14 +307,14 @@ class Settler {
 
   // The approvals that this process was asked to carry out.
   std::vector<LogEntry> list_own_approvals() {
-    auto requests = options_.request ? std::vector{*options_.request} : settlement_.applied;
+    auto requests = options_.requests.empty() ? settlement_.applied : options_.requests;
     const auto event = options_.scope == SettleScope::Land
                            ? project_.require_task(options_.task.value()).approval_event()
                            : last_worked_on_;
     if (event != 0) requests.push_back(project_.store().events().load(event));
     std::erase_if(requests, [](const LogEntry& entry) {
       const auto kind = entry.event_kind();
-      return !kind || !is_approval(*kind);
+      return !kind || !moves_base(*kind);
     });
     return requests;
   }
@@ -302,7 +329,8 @@ class Settler {
       const auto approvals = list_own_approvals();
       for (const auto& request : approvals) {
         if (withdraw_approval(project_, request))
-          tell("\nThe approval of " + request.task.text() + " is withdrawn, and nothing landed.");
+          tell((request.event_kind() == EventKind::Undo ? "\nThe undo of " : "\nThe approval of ") +
+               request.task.text() + " is withdrawn, and nothing landed.");
       }
       if (approvals.empty()) tell("\nInterrupted. `control-room settle` goes on from here.");
       GitLock::try_open(project_);  // takes back any files that were half moved
@@ -327,6 +355,9 @@ class Settler {
   Settlement settlement_;
   Agenda agenda_{project_, options_.scope, options_.task};
   Waiting waiting_{project_, options_, settlement_, agenda_};
+  ChecksAhead checks_ahead_{project_, [this](const Task& task) { return is_ours_to_check(task); }};
+  std::set<TaskId> own_landings_;  // until each has its lease and its revision
+  std::optional<TaskId> checking_;
   std::set<TaskId> claimed_;
   std::int64_t adopted_ = 0;         // the approval whose slow work this process last took up
   std::int64_t last_worked_on_ = 0;  // the one that a plain `settle` last worked on
@@ -347,7 +378,7 @@ bool is_landing_under_way(Project& project) {
   const auto tasks = project.load_engaged_tasks();
   return GitLock::has_living_holder(project) ||
          std::any_of(tasks.begin(), tasks.end(), [&](const Task& task) {
-           return task.state == TaskState::Approved && is_leased(project, task.id, Lease::Landing);
+           return task.approval_event() != 0 && is_leased(project, task.id, Lease::Landing);
          });
 }
 

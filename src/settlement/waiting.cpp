@@ -6,7 +6,7 @@
 #include "control_room/domain/event_table.hpp"
 #include "control_room/project/git_lock.hpp"
 #include "control_room/protocol/request_results.hpp"
-#include "control_room/store/store.hpp"
+#include "control_room/settlement/requests.hpp"
 
 namespace control_room {
 
@@ -25,12 +25,12 @@ bool edits_queue(const LogEntry& entry) {
 }  // namespace
 
 void Waiting::note_what_is_awaited() {
-  if (options_.request) {
-    const auto request = project_.store().events().load(options_.request->sequence);
+  for (const auto& own : options_.requests) {
+    const auto request = reload(project_, own);
     awaited_.emplace(request.task, original_request(request));
-    own_kind_ = request.event().kind;
-    return;
+    own_kinds_.emplace(request.task, request.event().kind);
   }
+  if (!options_.requests.empty()) return;
   const auto& applied = settlement_.applied;
   only_edited_queue_ = !applied.empty() && std::all_of(applied.begin(), applied.end(), edits_queue) &&
                        options_.patience != Patience::Wait;
@@ -47,16 +47,16 @@ void Waiting::note_what_is_awaited() {
 }
 
 bool Waiting::is_awaited(const Task& task) const {
-  const bool is_own = options_.request && options_.request->task == task.id;
+  const auto own_kind = own_kinds_.contains(task.id) ? std::optional(own_kinds_.at(task.id)) : std::nullopt;
   // Whoever withdraws an approval waits until its hook has ended.
-  if (is_own && (own_kind_ == EventKind::Rework || own_kind_ == EventKind::Block) && task.interrupted &&
+  if ((own_kind == EventKind::Rework || own_kind == EventKind::Block) && task.interrupted &&
       load_workspace_record(project_, task).find_step<Committing>() != nullptr)
     return true;
   const auto all_git_work = task.all_git_work();
   return std::any_of(all_git_work.begin(), all_git_work.end(), [&](const RequestedGitWork& each) {
     // A second request to start takes the place of the first.
     return awaited_.contains({task.id, each.event}) ||
-           (is_own && own_kind_ && is_start(*own_kind_) && each.git_work == GitWork::Start);
+           (own_kind && is_start(*own_kind) && each.git_work == GitWork::Start);
   });
 }
 
@@ -67,7 +67,7 @@ void Waiting::adopt_outcomes() {
   for (const auto& [task, event] : awaited_) {
     for (auto& entry : event == 0 ? std::vector<Outcome>() : load_outcomes(project_, task, event)) {
       // Only the process that started a task reports that, so that its brief is sent once.
-      const bool is_old = !options_.request && entry.sequence <= last_before_;
+      const bool is_old = options_.requests.empty() && entry.sequence <= last_before_;
       if (entry.as<outcome::Started>() == nullptr && !is_old && known.insert(entry.sequence).second)
         outcomes.push_back(std::move(entry));
     }
@@ -94,7 +94,7 @@ Waiting::Clock::duration Waiting::patience(bool is_locked_out) const {
 
 bool Waiting::goes_on(bool is_locked_out, bool has_unfinished_setup) {
   std::string holder;
-  bool has_work = has_unfinished_setup || (is_locked_out && !options_.request);
+  bool has_work = has_unfinished_setup || (is_locked_out && options_.requests.empty());
   for (const auto& task : project_.load_engaged_tasks()) {
     if (!agenda_.covers(task) || agenda_.has_tried(task) || !is_awaited(task)) continue;
     has_work = true;

@@ -41,9 +41,9 @@ class Waiting {
   Settlement& settlement_;
   Agenda& agenda_;
   std::set<std::pair<TaskId, std::int64_t>> awaited_;  // each with the request behind its work
-  std::optional<EventKind> own_kind_;
+  std::map<TaskId, EventKind> own_kinds_;
   bool only_edited_queue_ = false;
-  std::int64_t last_before_ = options_.request ? 0 : last_logged(project_);
+  std::int64_t last_before_ = options_.requests.empty() ? last_logged(project_) : 0;
 
   std::string holder_;
   Clock::time_point since_;

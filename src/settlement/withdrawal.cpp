@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "control_room/domain/event_table.hpp"
+#include "control_room/domain/landing_order.hpp"
 #include "control_room/landing/approval.hpp"
 #include "control_room/project/git_lock.hpp"
 #include "control_room/protocol/request_results.hpp"
@@ -16,11 +17,11 @@ Task wait_for_base_move(Project& project, TaskId id) {
   auto task = project.require_task(id);
   const auto is_decided = [&] {
     task = project.require_task(id);
-    return task.state != TaskState::Approved ||
+    return task.approval_event() == 0 ||
            load_workspace_record(project, task).find_step<Advancing>() == nullptr ||
            !GitLock::is_held(project);
   };
-  if (task.state == TaskState::Approved) sys::wait_until(is_decided, std::chrono::seconds(5));
+  if (task.approval_event() != 0) sys::wait_until(is_decided, std::chrono::seconds(5));
   return task;
 }
 
@@ -37,7 +38,7 @@ void answer_dropped_git_work(Project& project, const Task& before, const Task& a
       return each == dropped || (each.git_work == GitWork::Start && dropped.git_work == GitWork::Start);
     };
     if (dropped.event == 0 || dropped.git_work == GitWork::Release || dropped.git_work == GitWork::SetUp ||
-        std::any_of(left.begin(), left.end(), stands))
+        dropped.git_work == GitWork::Restore || std::any_of(left.begin(), left.end(), stands))
       continue;
     if (dropped.git_work == GitWork::Land) {
       const Error error(ErrorCode::ApprovalWithdrawn,
@@ -50,6 +51,14 @@ void answer_dropped_git_work(Project& project, const Task& before, const Task& a
                         next_step(after));
       log_outcome(project, {after.id, dropped.event, outcome::Failed{error}});
     }
+  }
+}
+
+void answer_approvals_above(Project& project, const Changes& changes, TaskId canceled) {
+  for (const auto& task : changes.tasks) {
+    const auto approval = project.require_task(task.id).approval_event();
+    if (task.id != canceled && approval != task.approval_event())
+      log_outcome(project, {task.id, approval, outcome::Returned{stands_on_canceled(task.id, canceled)}});
   }
 }
 

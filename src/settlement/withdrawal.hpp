@@ -15,6 +15,10 @@ Task wait_for_base_move(Project& project, TaskId id);
 // Logs a "withdrawn" outcome for each request whose Git work this event has dropped.
 void answer_dropped_git_work(Project& project, const Task& before, const Task& after, const Event& event);
 
+// The same for the approvals that a cancel returns, of tasks that stood on it. Call it before `changes` are
+// saved.
+void answer_approvals_above(Project& project, const Changes& changes, TaskId canceled);
+
 // For Ctrl-C. False if it is too late, or the approval has already come to an end.
 bool withdraw_approval(Project& project, const LogEntry& request);
 

@@ -59,6 +59,11 @@ ALTER TABLE task ADD COLUMN latest_revision;
 ALTER TABLE task ADD COLUMN reviewed_revision;
 DELETE FROM document WHERE kind LIKE 'pass-%' OR kind = 'checks';
 UPDATE OR REPLACE setting SET name = 'check.jobs-check' || substr(name, 11) WHERE name IN ('check.jobs', 'check.jobs.timeout');
+)sql",
+    R"sql(
+ALTER TABLE task ADD COLUMN stands_on;
+ALTER TABLE task ADD COLUMN wants_worktree;
+ALTER TABLE task ADD COLUMN review_event;
 )sql"};
 constexpr auto current_version = static_cast<std::int64_t>(migrations.size());
 

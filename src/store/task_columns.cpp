@@ -18,6 +18,8 @@ void visit_columns(auto& task, const auto& column) {
   column("awaiting_user", task.awaiting_user);
   column("queue_position", task.queue_position);
   column("queued_position", task.queued_position);
+  column("stands_on", task.stands_on);
+  column("wants_worktree", task.wants_worktree);
   column("obstacle", task.obstacle);
   column("isolated", task.mode);
   column("has_workspace", task.has_workspace);
@@ -29,6 +31,7 @@ void visit_columns(auto& task, const auto& column) {
   column("conflicted", task.conflicted);
   column("latest_revision", task.latest_revision);
   column("reviewed_revision", task.reviewed_revision);
+  column("review_event", task.review_event);
   column("duty", task.git_work);
   column("duty_event", task.git_work_event);
   column("later_duties", task.later_git_work);
@@ -57,6 +60,13 @@ void read_cell(const Query& row, int at, TaskState& state) { state = parse_state
 std::string_view to_cell(std::optional<TaskState> state) { return state ? name_of(*state) : ""; }
 void read_cell(const Query& row, int at, std::optional<TaskState>& state) {
   state = parse_state(row.text(at));
+}
+
+std::string to_cell(const std::vector<TaskId>& tasks) { return sys::join(to_texts(tasks), ","); }
+
+void read_cell(const Query& row, int at, std::vector<TaskId>& tasks) {
+  const auto text = row.text(at);
+  for (const auto id : sys::split(text, ',')) tasks.push_back(TaskId::require(id));
 }
 
 // As "3:17,4:18": the number of each kind of work, and of the request behind it.

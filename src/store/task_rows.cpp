@@ -112,6 +112,26 @@ std::vector<Task> Store::load_open_dependents(TaskId id) {
       id.number);
 }
 
+std::vector<Task> Store::load_done_dependents(TaskId id) {
+  return select_tasks(
+      *database_, "number IN (SELECT task FROM dependency WHERE needs = ?) AND state = 'DONE'", id.number);
+}
+
+std::vector<TaskId> Store::list_standing_on(TaskId id) {
+  std::vector<TaskId> tasks;
+  auto rows = database_->query(
+      "SELECT number FROM task WHERE has_workspace + duty + interrupted > 0 AND instr(stands_on || ',', ? || "
+      "',')",
+      id.text());
+  while (rows.next()) tasks.push_back({rows.integer(0)});
+  return tasks;
+}
+
+std::vector<Task> Store::load_landed_tasks() {
+  return select_tasks(*database_,
+                      "state IN ('DONE', 'PAUSED') AND landed_commit IS NOT NULL ORDER BY +number");
+}
+
 std::vector<Placement> Store::load_placements() {
   std::vector<Placement> placements;
   auto rows = database_->query(

@@ -76,7 +76,7 @@ std::string describe_landing(const LandingRecord& landing) {
                                                          {"board", "on the board"},
                                                          {"telegram", "on Telegram"}};
   const auto place = places.find(landing.approved_by.channel);
-  auto text = sys::format("{}, tree {}, approved by {} {}",
+  auto text = sys::format("{}{}, tree {}, approved by {} {}", landing.is_undo ? "undone by " : "",
                           landing.commit.empty() ? "no commit" : landing.commit.brief(),
                           landing.approved_tree.brief(), landing.approved_by.user,
                           place == places.end() ? "elsewhere" : place->second);

@@ -30,14 +30,31 @@ std::string describe_landed(const outcome::Landed& landed) {
                      landed.commit.brief());
 }
 
+void show_undone(Page& page, const TaskView& task, const outcome::Undone& undone) {
+  page.line(undone.commit.empty()
+                ? sys::format("{} is back in review; the base no longer had its change.", task.id.text())
+                : sys::format("{} is back in review: {} takes {} back.", task.id.text(),
+                              undone.commit.brief(), undone.undone_commit.brief()),
+            Colour::Green);
+  show_checks(page, undone.checks);
+  page.line("Its work is in " + task.workspace + ".");
+  show_list(page, "Waiting for it again", to_texts(undone.waiting_dependents), Colour::Yellow);
+  show_list(page, "Depended on it, and have landed", to_texts(undone.landed_dependents), Colour::Yellow);
+}
+
 void show_completion(Page& page, const Completion& completion) {
   const auto id = completion.task.id.text();
   if (const auto* returned = completion.outcome.as<outcome::Returned>())
     return page.line(id + " did not land: " + returned->error.what(), Colour::Red);
   if (const auto* conflicted = completion.outcome.as<outcome::Conflicted>())
-    return page.line(id + " is blocked by conflicts in " + sys::abbreviate_list(conflicted->conflicts) + ".",
+    return page.line(id +
+                         (conflicted->sent_back ? " has gone back to its agent, for conflicts in "
+                                                : " is blocked by conflicts in ") +
+                         sys::abbreviate_list(conflicted->conflicts) + ".",
                      Colour::Red);
 
+  if (const auto* undone = completion.outcome.as<outcome::Undone>())
+    return show_undone(page, completion.task, *undone);
   const auto& landed = std::get<outcome::Landed>(completion.outcome.result);
   page.line(sys::format("{} is {}: {}.", id, completion.task.state == TaskState::Paused ? "paused" : "done",
                         describe_landed(landed)),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "control_room/git/commits.hpp"
+#include "control_room/git/line_changes.hpp"
 #include "control_room/git/refs.hpp"
 #include "control_room/project/saved_names.hpp"
 #include "control_room/sys/identifiers.hpp"
@@ -22,6 +23,23 @@ std::string stamp_changes(git::Repository& repository, const git::Checkout& chec
                 sys::stamp_of(repository.primary().git_dir / "info/attributes");
   for (const auto& change : changes) stamps += "\n" + sys::stamp_of(checkout.folder / change.path);
   return sys::sha256_hex(stamps);
+}
+
+// Nothing unless it is an edit of a text file.
+std::optional<std::vector<git::LineChange>> read_line_changes(git::Repository& repository,
+                                                              const Revision& revision,
+                                                              const std::string& path) {
+  const auto before = git::file_at(repository, git::tree_of(repository, revision.parent), path);
+  const auto after = git::file_at(repository, revision.tree, path);
+  if (!before.is_blob() || before.mode != after.mode) return std::nullopt;
+  return git::diff_lines(git::read_blob(repository, before.id), git::read_blob(repository, after.id));
+}
+
+bool differs_only_in_conflicts(std::string_view marked, std::string_view settled) {
+  const auto first = marked.find("<<<<<<< ");
+  const auto last = marked.find('\n', marked.rfind(">>>>>>> "));
+  return first != std::string_view::npos && last != std::string_view::npos &&
+         settled.starts_with(marked.substr(0, first)) && settled.ends_with(marked.substr(last + 1));
 }
 
 }  // namespace
@@ -90,6 +108,26 @@ std::vector<std::string> list_changed_between(git::Repository& repository, const
   for (auto& change : git::diff_trees(repository, carried.tree, later.tree))
     paths.insert(std::move(change.path));
   return {paths.begin(), paths.end()};
+}
+
+bool has_same_change(git::Repository& repository, const Revision& earlier, const Revision& later) {
+  const auto carried = carry_onto(repository, earlier, later.parent);
+  const auto differences = git::diff_trees(repository, carried.tree, later.tree);
+  const auto is_same = [](const git::LineChange& left, const git::LineChange& right) {
+    return left.removed == right.removed && left.added == right.added;
+  };
+  const auto only_settles_conflict = [&](const git::Change& file) {
+    const auto then = read_line_changes(repository, earlier, file.path);
+    const auto now = read_line_changes(repository, later, file.path);
+    return std::find(carried.conflicts.begin(), carried.conflicts.end(), file.path) !=
+               carried.conflicts.end() &&
+           then && now && file.before.is_blob() &&
+           std::equal(then->begin(), then->end(), now->begin(), now->end(), is_same) &&
+           differs_only_in_conflicts(git::read_blob(repository, file.before.id),
+                                     git::read_blob(repository, file.after.id));
+  };
+  return differences.size() == carried.conflicts.size() &&
+         std::all_of(differences.begin(), differences.end(), only_settles_conflict);
 }
 
 }  // namespace control_room

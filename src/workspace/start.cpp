@@ -10,6 +10,7 @@
 #include "control_room/sys/format.hpp"
 #include "control_room/workspace/release.hpp"
 #include "control_room/workspace/revisions.hpp"
+#include "control_room/workspace/stack.hpp"
 #include "control_room/workspace/start_obstacles.hpp"
 #include "control_room/workspace/sync.hpp"
 #include "control_room/workspace/workspace.hpp"
@@ -41,7 +42,8 @@ void restore_latest_revision(Job& job, const git::Checkout& worktree) {
   for (auto& change : git::diff_trees(repository, files, merged.tree))
     job.record.restored.insert(std::move(change.path));
   job.save();
-  job.warn(sys::format("its new worktree has the files of revision {}.", revision->number));
+  if (job.task.git_work != GitWork::Restore)
+    job.warn(sys::format("its new worktree has the files of revision {}.", revision->number));
 }
 
 // Safe to repeat. False if the worktree still needs its set-up.
@@ -88,7 +90,7 @@ void abandon(Job& job, WorkspaceMode mode) {
 }
 
 bool may_start(TaskEdits& edits, const Task& task) {
-  return task.state == TaskState::Queued && edits.before().load_unmet_dependencies(task).empty();
+  return task.state == TaskState::Queued && is_free_to_start(edits.before(), task);
 }
 
 // The workspace exists. If the task has been withdrawn meanwhile, it is released again.
@@ -120,8 +122,11 @@ void conclude_start(Job& job, WorkspaceMode mode, bool recovered) {
 
 // Records the intent, which also reserves the shared checkout. False if the task can no longer start.
 bool claim(Job& job, WorkspaceMode mode) {
-  job.record = {.base_commit = git::find_ref(job.repository, job.project.base().ref()),
-                .needs_revision = mode == WorkspaceMode::Isolated};
+  const auto stack = build_stack(job.project, job.repository, job.task,
+                                 git::find_ref(job.repository, job.project.base().ref()));
+  throw_if(stack.obstacle);
+  job.record = {.needs_revision = mode == WorkspaceMode::Isolated};
+  note_stack(job.record, stack);
   job.save([&](TaskEdits& edits, Task& task) {
     const auto occupant =
         mode == WorkspaceMode::Shared ? edits.before().find_checkout_occupant() : std::nullopt;
@@ -148,7 +153,8 @@ void take_up_worktree(Job& job) {
 // Returns the obstacle, if there is one.
 std::string try_start(Job& job) {
   auto& project = job.project;
-  const auto mode = job.task.git_work == GitWork::Start ? job.task.mode : WorkspaceMode::Shared;
+  const auto mode =
+      job.task.git_work == GitWork::Start ? job.task.mode : mode_for(job.task, WorkspaceMode::Shared);
   if (job.task.has_workspace && job.task.mode == WorkspaceMode::Shared) release(job);
   if (job.task.has_workspace) {
     take_up_worktree(job);
@@ -239,6 +245,8 @@ void replace_lost_worktree(Job& job) {
                                ? require_base_tip(job.project, job.repository, job.record.base_commit)
                                : job.record.base_commit;
   job.record = {.base_commit = base_commit,
+                .stack_base = job.record.stack_base,
+                .stacked_revisions = job.record.stacked_revisions,
                 .moved_user_files = job.record.moved_user_files,
                 .needs_revision = true,
                 .was_lost = true,
@@ -252,6 +260,13 @@ void replace_lost_worktree(Job& job) {
     std::ignore = create_workspace_or_undo(job, WorkspaceMode::Isolated);
   }
   job.save();
+}
+
+bool restore_worktree(Job& job) {
+  job.record.needs_revision = true;
+  job.record.step = Starting{WorkspaceMode::Isolated};
+  job.save();
+  return create_workspace_or_undo(job, WorkspaceMode::Isolated);
 }
 
 git::Checkout create_worktree(Job& job) {

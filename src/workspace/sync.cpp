@@ -9,6 +9,7 @@
 #include "control_room/sys/text.hpp"
 #include "control_room/workspace/conflicts.hpp"
 #include "control_room/workspace/fork_point.hpp"
+#include "control_room/workspace/stack.hpp"
 #include "control_room/workspace/start.hpp"
 #include "control_room/workspace/workspace.hpp"
 #include "control_room/workspace/worktree_setup.hpp"
@@ -70,10 +71,42 @@ std::string move_onto(Job& job, const git::Checkout& checkout, const WorkPositio
                  : from.head;
   job.keep("work", git::write_private_commit(repository, from.tree, {parent}, label));
   auto kept_commits = has_commits ? job.keep("commits", from.head) : "";
-  after.base_commit = base_tip;
   note_stale_submodules(repository, from, merged, after);
   move_with_record(job, move, std::move(after));
   return kept_commits;
+}
+
+// `content` is the tree that the workspace's own change is merged with.
+outcome::Synced carry_workspace(Job& job, const Stack& stack, const ObjectId& content) {
+  auto& repository = job.repository;
+  const auto checkout = require_steady_workspace(job.project, job.task);
+  const auto snapshot = take_snapshot(repository, checkout, job.record);
+  const WorkPosition from{find_fork_point(job.project, repository, job.task.id, job.record, snapshot.head,
+                                          git::find_ref(repository, job.project.base().ref())),
+                          snapshot.head, snapshot.tree, snapshot.staged};
+
+  outcome::Synced result{.moved = from.base_commit != stack.commit ||
+                                  content != git::tree_of(repository, stack.commit)};
+  auto tree = from.tree;
+  if (result.moved) {
+    throw_if(refuse_conflicts(repository, checkout, job.record, snapshot));
+    const auto merged = git::merge_trees(repository, checkout, git::tree_of(repository, from.base_commit),
+                                         content, from.tree);
+    auto after = job.record;
+    note_stack(after, stack);
+    note_conflicts(job, merged, after);
+    after.landed = false;
+    after.needs_setup =
+        after.needs_setup || (job.task.mode == WorkspaceMode::Isolated &&
+                              changes_setup_inputs(job.project.load_settings(),
+                                                   git::diff_trees(repository, from.tree, merged.tree)));
+    result.saved_commits = move_onto(job, checkout, from, stack.commit, merged.tree, std::move(after));
+    tree = merged.tree;
+  } else if (git::find_head_branch(checkout) == job.branch()) {
+    note_stack(job.record, stack);
+  }
+  result.conflicts = for_report(list_open_conflicts(repository, checkout, job.record, tree));
+  return result;
 }
 
 }  // namespace
@@ -108,41 +141,23 @@ void recover_sync(Job& job, const Syncing& step) {
   job.save();
 }
 
+void sync_with_revision(Job& job, const Revision& revision) {
+  carry_workspace(job, {revision.parent, revision.parent}, revision.tree);
+}
+
 void sync(Job& job) {
   auto& repository = job.repository;
   const auto request = job.task.git_work_event;
   if (job.project.has_lost_worktree(job.task)) replace_lost_worktree(job);
-  const auto checkout = require_steady_workspace(job.project, job.task);
-  const auto base_tip = require_base_tip(job.project, repository, job.record.base_commit);
-  const auto snapshot = take_snapshot(repository, checkout, job.record);
-  const WorkPosition from{
-      find_fork_point(job.project, repository, job.task.id, job.record.base_commit, snapshot.head, base_tip),
-      snapshot.head, snapshot.tree, snapshot.staged};
-
-  outcome::Synced result{.moved = from.base_commit != base_tip};
-  auto tree = from.tree;
-  if (from.base_commit != base_tip) {
-    throw_if(refuse_conflicts(repository, checkout, job.record, snapshot));
-    const auto merged = git::merge_trees(repository, checkout, git::tree_of(repository, from.base_commit),
-                                         git::tree_of(repository, base_tip), from.tree);
-    auto after = job.record;
-    note_conflicts(job, merged, after);
-    after.needs_setup =
-        after.needs_setup || (job.task.mode == WorkspaceMode::Isolated &&
-                              changes_setup_inputs(job.project.load_settings(),
-                                                   git::diff_trees(repository, from.tree, merged.tree)));
-    result.saved_commits = move_onto(job, checkout, from, base_tip, merged.tree, std::move(after));
-    tree = merged.tree;
-  } else if (git::find_head_branch(checkout) == job.branch()) {
-    job.record.base_commit = base_tip;
-  }
-
-  const auto open = list_open_conflicts(repository, checkout, job.record, tree);
-  result.conflicts = for_report(open);
-  job.conclude(std::move(result), [&](TaskEdits& edits, Task& task) {
+  const auto stack = build_stack(job.project, repository, job.task,
+                                 require_base_tip(job.project, repository, job.record.base_commit));
+  throw_if(stack.obstacle);
+  const auto result = carry_workspace(job, stack, git::tree_of(repository, stack.commit));
+  job.conclude(result, [&](TaskEdits& edits, Task& task) {
     task.conflicted = false;
     if (job.record.needs_setup && task.is_at_work()) task.add_git_work(GitWork::SetUp, request);
-    if (!open.empty() && task.state == TaskState::Review) edits.set_state(task, TaskState::Running);
+    if (!result.conflicts.empty() && task.state == TaskState::Review)
+      edits.set_state(task, TaskState::Running);
   });
 }
 

@@ -145,4 +145,12 @@ std::string refusal_of(const std::function<void()>& action) {
   }
 }
 
+std::vector<TaskId> MemoryTasks::list_standing_on(TaskId id) {
+  std::vector<TaskId> above;
+  for (const auto& [each, task] : tasks_) {
+    if (std::count(task.stands_on.begin(), task.stands_on.end(), id) > 0) above.push_back(each);
+  }
+  return above;
+}
+
 }  // namespace control_room::test

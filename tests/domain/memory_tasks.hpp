@@ -18,6 +18,7 @@ class MemoryTasks : public TaskSource {
   std::optional<Task> find_checkout_occupant() override;
   std::vector<Placement> load_placements() override;
   Notes load_notes(TaskId id) override;
+  std::vector<TaskId> list_standing_on(TaskId id) override;
 
   TaskId add(const std::string& thread = "");
   TaskId add_queued();

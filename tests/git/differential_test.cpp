@@ -208,10 +208,6 @@ class Comparison {
   bool git_result_is_broken_ = false;
 };
 
-unsigned number_from(const char* variable, const char* otherwise) {
-  return static_cast<unsigned>(std::stoul(sys::find_variable(variable).value_or(otherwise)));
-}
-
 }  // namespace
 
 TEST_CASE("Random edits that once went wrong now agree with plain Git") {
@@ -221,11 +217,8 @@ TEST_CASE("Random edits that once went wrong now agree with plain Git") {
   Comparison(seed).run();
 }
 
-// CONTROL_ROOM_FIRST_SEED and CONTROL_ROOM_SEED_COUNT choose another range.
 TEST_CASE("Random edits land the tree or report the conflict that plain Git gives") {
-  const auto first = number_from("CONTROL_ROOM_FIRST_SEED", "0");
-  const auto count = number_from("CONTROL_ROOM_SEED_COUNT", "24");
-  const auto seed = GENERATE_COPY(range(first, first + count));
+  const auto seed = GENERATE(from_range(list_seeds(0, 24)));
   CAPTURE(seed);
   Comparison(seed).run();
 }

@@ -8,10 +8,6 @@ namespace control_room::test {
 
 namespace {
 
-unsigned number_from(const char* variable, unsigned usual) {
-  return static_cast<unsigned>(std::stoul(sys::find_variable(variable).value_or(std::to_string(usual))));
-}
-
 class Story {
  public:
   explicit Story(unsigned seed) : random_(seed) {}
@@ -164,8 +160,7 @@ class Story {
 }  // namespace
 
 TEST_CASE("Ordinary use during an approval or a check keeps every promise") {
-  const auto first = number_from("CONTROL_ROOM_FIRST_SEED", 1);
-  for (auto seed = first; seed < first + number_from("CONTROL_ROOM_SEED_COUNT", 60); ++seed) {
+  for (const auto seed : list_seeds(1, 60)) {
     CAPTURE(seed);
     Story(seed).run();
   }

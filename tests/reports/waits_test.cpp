@@ -86,7 +86,7 @@ TEST_CASE_METHOD(Viewer, "A task's actions leave out what its waits rule out") {
 }
 
 TEST_CASE_METHOD(Viewer, "An approval that no process is landing says so") {
-  const auto id = start_task();
+  const auto id = TaskId::require(start_isolated());
   submit(project, {EventKind::Approve, id}, "", "");
   apply_pending(project);
   CHECK(reasons(id) == Words{"landing"});

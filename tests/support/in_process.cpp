@@ -59,7 +59,7 @@ TaskId OpenProject::create(const std::string& name, const Card& card) {
 }
 
 Settlement OpenProject::request(EventKind kind, TaskId task, const Fields& payload) {
-  return settle(project, {.request = submit(project, {kind, task, payload}, "", "").entry});
+  return settle(project, {.requests = {submit(project, {kind, task, payload}, "", "").entry}});
 }
 
 TaskId OpenProject::start_task(const Card& card) {

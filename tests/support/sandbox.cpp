@@ -1,5 +1,7 @@
 #include "support/sandbox.hpp"
 
+#include <numeric>
+
 #include "control_room/sys/identifiers.hpp"
 #include "control_room/sys/text.hpp"
 
@@ -134,6 +136,15 @@ std::string Sandbox::changes(const fs::path& folder) const {
 std::string Sandbox::on_main(const std::string& file) const {
   const auto shown = sys::run(command({"git", "cat-file", "blob", "main:" + file}));
   return shown.status == 0 ? shown.out : "<missing>";
+}
+
+std::vector<unsigned> list_seeds(unsigned usual_first, unsigned usual_count) {
+  const auto number_from = [](const char* variable, unsigned usual) {
+    return static_cast<unsigned>(std::stoul(sys::find_variable(variable).value_or(std::to_string(usual))));
+  };
+  std::vector<unsigned> seeds(number_from("CONTROL_ROOM_SEED_COUNT", usual_count));
+  std::iota(seeds.begin(), seeds.end(), number_from("CONTROL_ROOM_FIRST_SEED", usual_first));
+  return seeds;
 }
 
 }  // namespace control_room::test

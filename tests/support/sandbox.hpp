@@ -78,6 +78,9 @@ class Sandbox {
   fs::path repo;
 };
 
+// The seeds of a random test. CONTROL_ROOM_FIRST_SEED and CONTROL_ROOM_SEED_COUNT choose others.
+std::vector<unsigned> list_seeds(unsigned usual_first, unsigned usual_count);
+
 inline bool has(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }

@@ -92,6 +92,7 @@ TEST_CASE_METHOD(Sandbox, "Waiting for an answer changes only the marker") {
   expected.update(Json{{"awaitingUser", true}, {"title", "👉 T0001 - Log"}});
   expected["waits"].push_back({{"reason", "answer"}, {"text", "your answer"}});
   ok({"ask", id});
+  expected["actions"].insert(expected["actions"].begin(), "answered");
   CHECK(task(id) == expected);
 }
 

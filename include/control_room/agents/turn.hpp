@@ -18,6 +18,13 @@ struct Assignment {
   bool is_reviewer = false;  // read-only, and its thread is not kept
 };
 
+// Thrown when an agent says that it cannot work for now, through no fault of the task's.
+struct Outage : Error {
+  Outage(const std::string& message, std::optional<sys::Time> until)
+      : Error(ErrorCode::AgentPaused, message, ""), resets_at(until) {}
+  std::optional<sys::Time> resets_at;
+};
+
 // Whoever watches over a turn.
 class Supervisor {
  public:
@@ -40,7 +47,8 @@ class Supervisor {
 std::optional<std::string> run_turn(const Settings& settings, const std::string& agent,
                                     const Assignment& assignment, Supervisor& supervisor);
 std::optional<std::string> run_codex(const Assignment& assignment, Supervisor& supervisor);
-// The prompt is on its stdin, and its report is the end of its stdout.
+// The prompt is on its stdin, and its report is the end of its stdout. Status 75, which is EX_TEMPFAIL, means
+// an outage.
 std::optional<std::string> run_command(const std::string& command, const Assignment& assignment,
                                        Supervisor& supervisor);
 

@@ -57,6 +57,9 @@ class CheckCheckout {
   bool has_been_used_ = false;
 };
 
+// Refuses if the plan stops being wanted before `condition` holds.
+void wait_for_other_checks(const CheckPlan& plan, const std::function<bool()>& condition);
+
 // They are made again when they are needed.
 void remove_idle_check_checkouts(Project& project);
 

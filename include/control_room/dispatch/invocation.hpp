@@ -25,7 +25,8 @@ struct Invocation {
   Caller caller;
   std::function<void(const std::string&)> narrate;  // tells a person one line, on stderr
   Progress progress;
-  std::function<void(const Reply&)> emit;  // shows one of many replies, for a command that goes on
+  std::function<bool(const std::string&)> confirm;  // asks a person a question; empty if there is none to ask
+  std::function<void(const Reply&)> emit;           // shows one of many replies, for a command that goes on
 
   [[nodiscard]] bool has(const Option& option) const { return values.contains(option.name); }
   // Empty if it was not given.

@@ -38,11 +38,18 @@ inline constexpr Option task_argument{.name = "TASK",
                                       .value = "T",
                                       .help = "The task, as T0003, t3 or 3; by default, your own",
                                       .takes = Takes::OwnTask};
+inline constexpr Option tasks_argument{.name = task_argument.name,
+                                       .value = "T",
+                                       .help = "The tasks, as T0003, t3 or 3; by default, your own",
+                                       .repeats = true,
+                                       .takes = Takes::OwnTask};
 inline constexpr Option task_option{
     .name = "--task", .value = "T", .help = "The same as TASK", .takes = Takes::OwnTask};
 
 // For `work`, and for `serve`, which can run it.
 inline constexpr Option jobs_option{"--jobs", "N", "How many agents may run at once; 1 by default"};
+inline constexpr Option ahead_option{
+    "--ahead", "", "Also start a task whose dependencies are in review, on top of their work"};
 
 // `option`, with other words of help.
 constexpr Option reworded(Option option, std::string_view help) {

@@ -42,6 +42,8 @@ enum class Effect {
   BlockAlreadyRecorded,
   Blocked,
   Reopened,
+  UndoAlreadyRecorded,
+  UndoRecorded,
 };
 
 std::string_view name_of(Effect effect);

@@ -31,6 +31,7 @@ enum class EventKind {
   Sync,
   Resolve,
   Card,
+  Undo,
 };
 
 inline bool is_start(EventKind kind) { return kind == EventKind::Run || kind == EventKind::RunIsolated; }
@@ -39,13 +40,17 @@ inline bool is_approval(EventKind kind) {
   return kind == EventKind::Approve || kind == EventKind::ApproveAndPause;
 }
 
+// Whether it puts a commit on the base, which only the user's decision may do.
+inline bool moves_base(EventKind kind) { return is_approval(kind) || kind == EventKind::Undo; }
+
 struct Event {
   // `stored` must have passed `require_field`.
   Event(EventKind of_kind, TaskId of_task, Fields stored = {}, std::int64_t at = 0);
 
-  // These two add what is known of who asked.
+  // These three add what is known of who asked, and of what they were shown.
   void set_channel(const std::string& name);
   void set_user_request(const std::string& id);
+  void set_revision(std::int64_t number);
 
   // The other tasks that it names.
   [[nodiscard]] std::vector<TaskId> other_tasks() const;
@@ -61,6 +66,8 @@ struct Event {
   std::optional<std::int64_t> position;
   NamedFiles files;
   bool skips_checks = false;
+  bool wants_worktree = false;
+  std::int64_t revision = 0;  // that the user was shown, or 0
 
   // Each of these is empty if it was not given.
   ObjectId tree;  // that the user was shown

@@ -39,6 +39,7 @@ struct FieldSpec {
   std::string_view everyday_option;  // where it differs from `option`
   std::string_view short_option;
   bool terminal_only = false;
+  bool is_for_one_task = false;  // it cannot be given for several tasks at once
 };
 
 struct EventTraits {
@@ -48,6 +49,7 @@ struct EventTraits {
   bool is_for_agents = false;   // an unattended agent may ask for it, on its own task
   bool starts_agent = false;    // it can set the task's agent to work, which only the user may do
   bool needs_git_work = false;  // its caller waits until the Git work that follows is done
+  bool takes_several = false;   // its everyday command can name several tasks
 };
 
 struct EventSpec {

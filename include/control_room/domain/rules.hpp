@@ -33,10 +33,19 @@ Verdict apply(TaskEdits& edits, const Event& event, const Circumstances& circums
 // A reopened task goes back to the workspace that was kept for it, and an agent always gets a worktree.
 WorkspaceMode mode_for(const Task& task, WorkspaceMode requested);
 
+// Whether every dependency is done, or is one that the task is to start on top of.
+bool is_free_to_start(TaskSource& source, const Task& task);
+
+// Puts `task` on top of `other` as well.
+void add_stands_on(Task& task, TaskId other);
+
 // The results of Git steps.
 void mark_started(TaskEdits& edits, Task& task);
 void mark_landed(TaskEdits& edits, Task& task, EventKind approval);
 void mark_returned(TaskEdits& edits, Task& task);
+void mark_undone(TaskEdits& edits, Task& task);
+// For an agent's task that is in review or approved, and that its agent must look at again.
+void mark_sent_back(TaskEdits& edits, Task& task);
 void mark_conflicted(TaskEdits& edits, Task& task, std::string reason);
 
 }  // namespace control_room

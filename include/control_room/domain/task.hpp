@@ -15,7 +15,16 @@ namespace control_room {
 enum class WorkspaceMode { Shared, Isolated };
 
 // Git work that an event has asked for and that no settlement has finished. The numbers are stored.
-enum class GitWork { None = 0, Land = 1, Release = 2, Sync = 3, Resolve = 4, Start = 5, SetUp = 6 };
+enum class GitWork {
+  None = 0,
+  Land = 1,
+  Release = 2,
+  Sync = 3,
+  Resolve = 4,
+  Start = 5,
+  SetUp = 6,
+  Restore = 7
+};
 
 struct RequestedGitWork {
   GitWork git_work = GitWork::None;
@@ -36,7 +45,10 @@ struct Task {
   std::int64_t queue_position = 0;   // among active tasks, from 1; otherwise 0
   std::int64_t queued_position = 0;  // among QUEUED tasks, from 1; otherwise 0
   std::vector<TaskId> dependencies;
-  std::string obstacle;  // why its last attempt to start failed
+  // The tasks that its work is built on, and that have yet to land. It lands only after them.
+  std::vector<TaskId> stands_on;
+  bool wants_worktree = false;  // when its turn in the queue comes
+  std::string obstacle;         // why its last attempt to start failed
 
   WorkspaceMode mode = WorkspaceMode::Shared;
   bool has_workspace = false;  // it owns its worker branch, and the checkout or a worktree
@@ -51,6 +63,7 @@ struct Task {
   // Revisions, by number. Both are 0 until there is one, and again after a landing.
   std::int64_t latest_revision = 0;
   std::int64_t reviewed_revision = 0;
+  std::int64_t review_event = 0;  // the log's sequence number when it last came to review
 
   GitWork git_work = GitWork::None;
   std::int64_t git_work_event = 0;               // the sequence number of the request that asked for it
@@ -64,12 +77,19 @@ struct Task {
   // No one else may have its workspace.
   [[nodiscard]] bool is_at_work() const { return spec_of(state).is_at_work; }
 
+  // It is at work, or was blocked while it was.
+  [[nodiscard]] bool has_begun() const {
+    return is_at_work() || (state == TaskState::Blocked && prior_state != TaskState::Queued);
+  }
   // Its files may be edited, synced and checked.
   [[nodiscard]] bool is_editable() const { return state == TaskState::Running || state == TaskState::Review; }
 
   [[nodiscard]] bool has_landed() const { return state == TaskState::Done || state == TaskState::Paused; }
   [[nodiscard]] bool is_finished() const { return state == TaskState::Done || state == TaskState::Canceled; }
 
+  // It has landed, and a request to take that back is under way.
+  [[nodiscard]] bool is_being_undone() const { return has_landed() && approval_event() != 0; }
+  [[nodiscard]] bool depends_on(TaskId other) const;
   // The revision that reports are about: the one under review, or else the latest.
   [[nodiscard]] std::int64_t shown_revision() const {
     return state == TaskState::Review ? reviewed_revision : latest_revision;
@@ -79,7 +99,7 @@ struct Task {
 
   // The present one, then the later ones.
   [[nodiscard]] std::vector<RequestedGitWork> all_git_work() const;
-  // The sequence number of the approval that waits to land, or 0.
+  // The sequence number of the approval or the undo that waits to land, or 0.
   [[nodiscard]] std::int64_t approval_event() const;
   void add_git_work(GitWork added, std::int64_t event);
   void finish_git_work();

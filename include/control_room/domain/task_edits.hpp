@@ -23,6 +23,8 @@ class TaskSource {
   virtual std::optional<Task> find_checkout_occupant() = 0;
   virtual std::vector<Placement> load_placements() = 0;
   virtual Notes load_notes(TaskId id) = 0;
+  // The tasks that have `id` in their `stands_on`.
+  virtual std::vector<TaskId> list_standing_on(TaskId id) = 0;
 
   Task require_task(TaskId id);
   // The dependencies of `task` that are not DONE.

@@ -13,6 +13,18 @@ namespace control_room::git {
 ObjectId write_private_commit(Repository& repository, const ObjectId& tree, std::vector<ObjectId> parents,
                               const std::string& message);
 
+// The same, with its parent's time, so that the same arguments always give the same commit.
+ObjectId write_repeatable_commit(Repository& repository, const ObjectId& tree, const ObjectId& parent,
+                                 const std::string& message);
+
+std::string subject_of(Repository& repository, const ObjectId& commit);
+// Whether `tip` has a commit past their merge base with the same subject and author's time, as after a
+// rebase.
+bool has_copy_of(Repository& repository, const ObjectId& tip, const ObjectId& commit);
+// All that `commits` have and `tip` lacks. It walks the history once.
+std::set<std::string> list_missing_from(Repository& repository, const ObjectId& tip,
+                                        const std::vector<ObjectId>& commits);
+
 struct CommitSummary {
   ObjectId id;
   std::string subject;

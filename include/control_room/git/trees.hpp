@@ -43,6 +43,7 @@ Entry entry_at(Repository& repository, const ObjectId& tree, const std::string& 
 // Like `entry_at`, except that a folder counts as absent, as it does in an index.
 Entry file_at(Repository& repository, const ObjectId& tree, const std::string& path);
 std::string read_blob(Repository& repository, const ObjectId& blob);
+ObjectId write_blob(Repository& repository, std::string_view content);
 bool has_object(Repository& repository, const ObjectId& id);
 
 // File by file, sorted by path, with no rename detection.

@@ -12,6 +12,11 @@ namespace control_room {
 
 // False, with nothing stored, if it has been withdrawn. A revision with no number gets one.
 bool update_approval(Project& project, TaskId task, Approval& approval);
+Error approval_withdrawn();
+
+// A blank one, if nothing has been stored for the request that waits.
+Approval load_waiting_approval(Project& project, const Task& task);
+
 bool is_current(Project& project, TaskId task, std::int64_t event);
 
 // Records the workspace as a revision under a ref. Any failure is stored in the `refusal`.
@@ -25,7 +30,8 @@ bool repeats_approval(Project& project, const Task& task, const Event& request);
 // Whether it is too late to withdraw the approval that waits. Exact inside a write transaction.
 bool is_landing(Project& project, const Task& task);
 
-// Puts the task back in the state that it came from, unless that approval is over or `is_landing`.
+// Puts the task back in the state that it came from, unless that approval is over or `is_landing`. After a
+// failed check, an agent's task goes back to its agent instead.
 std::optional<Outcome> return_approval(Project& project, TaskId task, std::int64_t event, const Error& cause);
 
 }  // namespace control_room

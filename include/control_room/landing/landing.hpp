@@ -18,12 +18,12 @@ using Pause = std::variant<AwaitEarlierApproval, AwaitChecks, HookPlan>;
 // Nothing once the approval has landed, returned, conflicted or been withdrawn. Unless it `is_next`, it only
 // gets its commit ready.
 std::optional<Pause> land(Job& job, bool is_next);
-// Runs the checks or the hooks. Call `land` again afterwards.
-void run_slow_step(Project& project, JobReport& report, TaskId task, std::int64_t event, const Pause& pause);
+// Runs the checks or the hooks. Call `land` again afterwards. `meanwhile` is called often while checks run.
+void run_slow_step(Project& project, JobReport& report, TaskId task, std::int64_t event, const Pause& pause,
+                   const std::function<void()>& meanwhile);
 
 // Returns that approval, if it still can be, and adds the outcome to the report.
 void return_approval_in(Project& project, JobReport& report, TaskId task, std::int64_t event,
                         const Error& cause);
-void recover_advance(Job& job, const Advancing& step);
 
 }  // namespace control_room

@@ -1,4 +1,5 @@
-// The news that the user is sent: a task came to need review, asked, was blocked or landed.
+// The news that the user is sent: a task came to need review, asked, was blocked or landed, or its agent was
+// paused.
 #pragma once
 
 #include <deque>
@@ -9,9 +10,9 @@
 namespace control_room {
 
 // The last three are told only by `work`, about itself.
-enum class NoticeKind { Review, Asks, Blocked, Landed, Started, Scheduled, Waiting };
+enum class NoticeKind { Review, Asks, Blocked, Landed, Paused, Started, Scheduled, Waiting };
 constexpr auto names_of(NoticeKind) {
-  return std::array{"review", "asks", "blocked", "landed", "started", "scheduled", "waiting"};
+  return std::array{"review", "asks", "blocked", "landed", "paused", "started", "scheduled", "waiting"};
 }
 
 // What follows the task's ID when a person is told, as "has landed".

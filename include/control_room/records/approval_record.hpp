@@ -33,6 +33,7 @@ struct Approval {
   ObjectId candidate;  // the commit that would land, while it is checked
   ObjectId candidate_base;
   std::vector<CheckResult> checks;
+  std::int64_t repairs = 0;  // how often it has gone back to its agent
 };
 
 // The task's latest, whatever came of it.

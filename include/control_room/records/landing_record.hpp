@@ -21,6 +21,7 @@ struct LandingRecord {
   ObjectId commit;  // empty if there was nothing to land
   ObjectId base_before;
   ObjectId base_after;
+  bool is_undo = false;  // it took the landing before it back
 };
 
 void list_fields(JsonFields& fields, LandingRecord& landing);

@@ -41,11 +41,42 @@ struct Landed {
 struct Conflicted {
   static constexpr const char* kind = "APPROVAL_CONFLICTED";
   std::vector<std::string> conflicts;
+  bool sent_back = false;  // to its agent
 };
 
 struct Returned {
   static constexpr const char* kind = "APPROVAL_RETURNED";
   Error error;
+  bool sent_back = false;  // to its agent
+};
+
+struct Undone {
+  static constexpr const char* kind = "UNDONE";
+  ObjectId commit;  // that took the landing back; empty if the base no longer had it
+  ObjectId undone_commit;
+  std::vector<std::string> files;
+  std::vector<TaskId> waiting_dependents;  // they now wait for it again
+  std::vector<TaskId> landed_dependents;
+  std::vector<CheckResult> checks;
+};
+
+// An undone task has its worktree and its work again.
+struct Restored {
+  static constexpr const char* kind = "WORKSPACE_RESTORED";
+};
+
+// A task in review has gone back to its agent, for what the train found.
+struct SentBack {
+  static constexpr const char* kind = "SENT_BACK";
+  std::vector<std::string> conflicts;
+  std::string failed_check;
+};
+
+// Its agent has put that right, and its own change is the same as before.
+struct CarriedOver {
+  static constexpr const char* kind = "CARRIED_OVER";
+  std::int64_t revision = 0;
+  bool keeps_approval = false;
 };
 
 enum class ReasonToKeep { Changes, Commits };
@@ -87,7 +118,7 @@ struct Failed {
 };
 
 using Result = std::variant<Started, NotStarted, Landed, Conflicted, Returned, Released, Synced, SetUp,
-                            Resolved, Failed>;
+                            Resolved, Failed, Undone, Restored, SentBack, CarriedOver>;
 
 void to_json(Json& json, const Result& result);
 
@@ -107,7 +138,7 @@ struct Outcome {
 
   [[nodiscard]] bool ends_approval() const {
     return as<outcome::Landed>() != nullptr || as<outcome::Conflicted>() != nullptr ||
-           as<outcome::Returned>() != nullptr;
+           as<outcome::Returned>() != nullptr || as<outcome::Undone>() != nullptr;
   }
 
   // Null unless it is one of the kinds that have an error.

@@ -27,6 +27,8 @@ struct ReviewRecord {
   ObjectId tree;
   std::vector<std::string> changed_files;
   std::size_t changed_file_count = 0;
+  std::size_t added_lines = 0;
+  std::size_t removed_lines = 0;
   std::vector<ListedCommit> commits;  // those that would land as they are
   std::vector<std::string> out_of_scope_files;
   std::vector<std::string> forbidden_files;

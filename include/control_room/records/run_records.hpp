@@ -15,11 +15,34 @@ struct RunRecord {
   std::string report;
   std::string subject;
 
+  bool has_long_subject = false;  // the one that it proposed; `subject` then stands in for it
+  bool was_suspected = false;     // a turn of its has been put down to an outage on no other evidence
+
   [[nodiscard]] bool has_reported() const { return !subject.empty(); }
 };
 
 RunRecord load_run(Project& project, TaskId task);
 void save_run(Project& project, TaskId task, const RunRecord& run);
+
+// A turn that failed and changed nothing. Several in a row mean an outage.
+struct EmptyFailure {
+  TaskId task;
+  std::string reason;
+};
+
+// Whether an agent can be reached. See tasks/outages.hpp.
+struct Availability {
+  std::int64_t failed_tries = 0;  // in the present outage; 0 if there is none
+  std::string reason;
+  sys::Time next_try;
+  bool has_reset_time = false;               // the agent itself named `next_try`
+  std::vector<EmptyFailure> empty_failures;  // since its last good turn, the latest last
+
+  [[nodiscard]] bool is_out() const { return failed_tries > 0; }
+};
+
+Availability load_availability(Project& project, const std::string& agent);
+void save_availability(Project& project, const std::string& agent, const Availability& availability);
 
 enum class PermissionKind { Command, Files };
 constexpr auto names_of(PermissionKind) { return std::array{"command", "files"}; }

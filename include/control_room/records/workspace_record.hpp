@@ -92,6 +92,9 @@ using Step = std::variant<Starting, Syncing, Copying, Leaving, Committing, Advan
 
 struct WorkspaceRecord {
   ObjectId base_commit;
+  // If `base_commit` is a stack (see stack.hpp): the base's commit under it, and the revisions in it.
+  ObjectId stack_base;
+  std::map<TaskId, std::int64_t> stacked_revisions;
   std::map<std::string, ForeignChange> foreign_changes;
   std::set<std::string> foreign_repositories;  // nested ones and edited submodules that predate the task
   fs::file_time_type started_at;

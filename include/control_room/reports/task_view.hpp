@@ -19,7 +19,9 @@ struct TaskView : Task {
   [[nodiscard]] std::string waiting_on() const;
 
   // Whether it has a worktree of its own, or will get one.
-  [[nodiscard]] bool is_isolated() const { return mode == WorkspaceMode::Isolated || !agent.empty(); }
+  [[nodiscard]] bool is_isolated() const {
+    return mode == WorkspaceMode::Isolated || wants_worktree || !agent.empty();
+  }
 };
 
 TaskView view_task(Project& project, Task task);

@@ -1,7 +1,7 @@
 // Why a task is not moving. It is worked out here, and every front end shows what it is given.
 #pragma once
 
-#include "control_room/project/project.hpp"
+#include "control_room/records/run_records.hpp"
 
 namespace control_room {
 
@@ -17,6 +17,7 @@ enum class WaitReason {
   Start,     // that is under way, or was interrupted
   Landing,   // that no process is carrying out
   Obstacle,  // something in the repository keeps it from starting
+  Outage,    // its agent is paused
   Runner,    // `work` is not running
   Slot,      // all of the runner's jobs are busy
   Checkout,  // another task has the shared one
@@ -24,7 +25,7 @@ enum class WaitReason {
 
 constexpr auto names_of(WaitReason) {
   return std::array{"worktree", "answer",  "brief",    "approval", "blocked", "dependencies", "setup",
-                    "start",    "landing", "obstacle", "runner",   "slot",    "checkout"};
+                    "start",    "landing", "obstacle", "outage",   "runner",  "slot",         "checkout"};
 }
 
 struct Wait {
@@ -43,14 +44,15 @@ class WaitFinder {
 
  private:
   TaskState state_of(TaskId id);
-  std::optional<Wait> find_dependency_wait(const Task& task);
+  std::optional<Wait> find_wait_for(const std::vector<TaskId>& tasks, const char* opening);
   std::optional<Wait> find_start_wait(const Task& task);
-  Wait wait_for_runner();
+  Wait wait_for_runner(const Task& task);
 
   Project& project_;
   std::map<TaskId, TaskState> states_;
   std::optional<std::vector<TaskId>> occupants_;  // of the shared checkout: one or none
   std::optional<bool> has_runner_;
+  std::map<std::string, Availability> availability_;  // by agent
 };
 
 }  // namespace control_room

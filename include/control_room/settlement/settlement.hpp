@@ -26,7 +26,7 @@ struct SettleOptions {
   SettleScope scope = SettleScope::All;
   Patience patience = Patience::WaitForOwnWork;
   std::optional<TaskId> task;                       // if given, no other task is touched
-  std::optional<LogEntry> request;                  // the caller's own, whoever applies it
+  std::vector<LogEntry> requests;                   // the caller's own, whoever applies them
   std::function<void(const std::string&)> narrate;  // told whom we are waiting for
   Progress progress;
 };

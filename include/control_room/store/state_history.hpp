@@ -15,6 +15,9 @@ class StateHistory {
   explicit StateHistory(Database& database) : database_(&database) {}
 
   void append(const Task& task);
+  void append_outage(TaskId task, const std::string& reason);
+  // For the task's latest change, which was to review.
+  void mark_unchanged(TaskId task);
   // Visits those past `sequence`, oldest first, for as long as `visit` returns true.
   void read_after(std::int64_t sequence, const std::function<bool(const StateChange&)>& visit);
   std::int64_t last_sequence();

@@ -61,6 +61,10 @@ class Store final : public TaskSource {
   // Those with a workspace, pending Git work or an interrupted step.
   std::vector<Task> load_engaged_tasks();
   std::vector<Task> load_open_dependents(TaskId id);
+  std::vector<Task> load_done_dependents(TaskId id);
+  std::vector<TaskId> list_standing_on(TaskId id) override;
+  // Those that are done or paused, and whose landing made a commit.
+  std::vector<Task> load_landed_tasks();
   std::vector<Placement> load_placements() override;
   std::map<TaskState, std::int64_t> count_by_state();
   bool has_queued_tasks();

@@ -24,6 +24,7 @@ enum class ErrorCategory {
 #define CONTROL_ROOM_ERROR_CODES(CODE) \
   CODE(AgentAtWork, "AGENT_AT_WORK", Refused) \
   CODE(AgentFailed, "AGENT_FAILED", Refused) \
+  CODE(AgentPaused, "AGENT_PAUSED", Refused) \
   CODE(AlreadyLanding, "ALREADY_LANDING", Refused) \
   CODE(ApprovalWithdrawn, "APPROVAL_WITHDRAWN", Refused) \
   CODE(BadHooksFile, "BAD_HOOKS_FILE", Refused) \
@@ -34,8 +35,10 @@ enum class ErrorCategory {
   CODE(BaseMissing, "BASE_MISSING", Refused) \
   CODE(BranchInUse, "BRANCH_IN_USE", Refused) \
   CODE(Busy, "BUSY", Refused) \
+  CODE(CannotCarry, "CANNOT_CARRY", Refused) \
   CODE(CannotListen, "CANNOT_LISTEN", Refused) \
   CODE(CannotStart, "CANNOT_START", Refused) \
+  CODE(CannotUndo, "CANNOT_UNDO", Refused) \
   CODE(ChangedSinceReview, "CHANGED_SINCE_REVIEW", Refused) \
   CODE(CheckoutBusy, "CHECKOUT_BUSY", Refused) \
   CODE(ChecksRunning, "CHECKS_RUNNING", Refused) \
@@ -70,6 +73,7 @@ enum class ErrorCategory {
   CODE(NothingToReview, "NOTHING_TO_REVIEW", Refused) \
   CODE(NotifyFailed, "NOTIFY_FAILED", Refused) \
   CODE(NotARepository, "NOT_A_REPOSITORY", NoRepository) \
+  CODE(NotConfirmed, "NOT_CONFIRMED", Refused) \
   CODE(NotFinished, "NOT_FINISHED", Refused) \
   CODE(NotInitialized, "NOT_INITIALIZED", Refused) \
   CODE(NotOurs, "NOT_OURS", Refused) \

@@ -9,4 +9,7 @@ namespace control_room {
 void show_need(Page& page, const Need& need, const std::string& prefix = "");
 void show(Page& page, const Notice& notice);
 
+// As "2 files, +10 -3; checks passed; stands on T0001".
+std::string describe_review(const Need& need);
+
 }  // namespace control_room

@@ -32,4 +32,8 @@ git::Merge carry_onto(git::Repository& repository, const Revision& revision, con
 std::vector<std::string> list_changed_between(git::Repository& repository, const Revision& earlier,
                                               const Revision& later);
 
+// Whether `later` makes the same change as `earlier`, on its own parent. Where the two parents made a
+// conflict, it must add and remove the very same lines, within that conflict.
+bool has_same_change(git::Repository& repository, const Revision& earlier, const Revision& later);
+
 }  // namespace control_room
