@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Times whole processes against their floors. All of it takes about seven minutes.
-# Usage: scripts/bench.sh [startup] [hooks] [knowledge] [approval] [untracked] [scale] [commands] [growth] [runner] [board]
+# Usage: scripts/bench.sh [startup] [hooks] [knowledge] [approval] [untracked] [scale] [commands] [growth] [runner] [board] [train]
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 

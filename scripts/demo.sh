@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds ControlRoom, then takes three tasks to the base branch of a scratch repository. It needs no Codex.
+# Builds ControlRoom, then lands three tasks by hand and a night's work by agents in a scratch repository. It needs no Codex.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 build_program
@@ -41,5 +41,28 @@ show "control-room approve T3 -m 'State the opening hours'"
 show "control-room approve T1"
 show "echo 'render(log)' >audit_page.py"
 show "control-room approve T2 -m 'Show the audit log to admins'"
+say "In the evening: a check, an agent that is a shell script, and three tasks. Each adds a line to one changelog."
+cat >"$scratch/agent" <<'AGENT'
+name=$(control-room status --json | sed 's/.*"semanticName":"\([^"]*\)".*/\1/')
+grep -v '^[<=>]' CHANGES >CHANGES.new # settles a conflict by keeping both sides
+mv CHANGES.new CHANGES
+grep -qx "$name" CHANGES || echo "$name" >>CHANGES
+echo "Subject: Offer $name"
+AGENT
+show "echo Changes >CHANGES; git add CHANGES; git commit --quiet -m 'Start a changelog'"
+show "control-room config set check.test 'sleep 1'"
+show "control-room config set agent.script 'sh ~/agent'"
+show "for name in baskets checkout vouchers; do control-room add \$name --agent script --goal \"Offer \$name\"; done"
+show "control-room depend T5 --on T4; control-room enqueue T4 T5 T6"
+
+say "The night. T0005 starts on top of T0004, and T0006 goes back to its agent when it conflicts with them."
+show "control-room work --ahead --until-idle | grep -v '^ '"
+
+say "The morning. Everything has been checked in the order in which it lands, so there is nothing to wait for."
+show "control-room inbox"
+show "control-room approve --all --yes"
+
+say "A change of mind."
+show "control-room undo T6"
 show "control-room queue --all"
 show "git --no-pager log --oneline --graph --all"

@@ -9,10 +9,12 @@ import growth
 import services
 import targets
 import tour
+import train
 
 PARTS = {"startup": targets.startup, "hooks": targets.hooks, "knowledge": targets.knowledge,
          "approval": targets.approval, "untracked": targets.untracked, "scale": targets.scale,
-         "commands": tour.everything, "growth": growth.growth, "runner": services.runner, "board": services.board}
+         "commands": tour.everything, "growth": growth.growth, "runner": services.runner, "board": services.board,
+         "train": train.train}
 
 with tempfile.TemporaryDirectory() as name:
     scratch = Path(name).resolve()

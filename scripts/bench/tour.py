@@ -85,6 +85,8 @@ class Tour:
         self.step("check", task)
         self.step("config", "unset", "check.quick")
         self.step("approve", task, "-m", "Edit ten files")
+        self.step("undo", task)
+        self.step("approve", task, label="approve (from a worktree, which it deletes)")
         self.step("reopen", task)
         self.step("cancel", task)
 

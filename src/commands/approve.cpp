@@ -61,7 +61,7 @@ Reply approve_all(const Invocation& call, const std::vector<EventKind>& kinds) {
 
 Command define() {
   auto command = everyday_command(EventKind::Approve, {all, yes});
-  command.examples.insert(command.examples.end(), {"approve T3 T4", "approve --all --yes"});
+  command.examples.insert(command.examples.end(), {"approve T2 T3", "approve --all --yes"});
   command.run = [request = command.run, kinds = command.events](const Invocation& call) {
     return call.has(all) ? approve_all(call, kinds) : request(call);
   };

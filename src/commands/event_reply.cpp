@@ -141,7 +141,10 @@ void show(Page& page, const SeveralSettled& settled) {
   }
   show_settlement(page, report, {}, std::nullopt);
   for (const auto& each : settled.requests) {
-    if (each.failure) page.line(each.task.id.text() + ": " + each.failure->message_and_hint(), Colour::Red);
+    if (each.failure) {
+      page.line(each.task.id.text(), Colour::Bold);
+      page.line(each.failure->message_and_hint(), Colour::Red);
+    }
     show_request(page, each);
   }
 }

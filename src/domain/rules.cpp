@@ -12,13 +12,15 @@ namespace {
 
 using enum TaskState;
 
-// `below` has landed or been canceled. Only a task that depends on it goes on waiting, until it is done.
+// `below` has landed, or is about to be canceled. Only a task that depends on a canceled one goes on waiting
+// for it.
 void free_tasks_above(TaskEdits& edits, const Task& below) {
   for (const auto id : edits.before().list_standing_on(below.id)) {
     auto& above = edits.edit(id);
-    if (meets_dependency(below.state) || !above.depends_on(below.id)) {
+    for (const auto lower : below.stands_on) add_stands_on(above, lower);
+    if (below.has_landed() || !above.depends_on(below.id)) {
       std::erase(above.stands_on, below.id);
-    } else if (below.state == Canceled && above.state == Approved) {
+    } else if (above.state == Approved) {
       mark_returned(edits, above);
     }
   }
@@ -279,8 +281,8 @@ class Transition {
   Verdict cancel() {
     if (task_.state == Canceled) return Effect::CancellationAlreadyRecorded;
     if (auto refusal = withdraw_approval()) return *refusal;
-    edits_.set_state(task_, Canceled);
     free_tasks_above(edits_, task_);
+    edits_.set_state(task_, Canceled);
     task_.conflicted = false;
     task_.later_git_work.clear();
     task_.finish_git_work();

@@ -203,25 +203,35 @@ ObjectId Committer::write_with_git(const ObjectId& tree, const ObjectId& parent,
   return commit;
 }
 
+Call Committer::call_with_hooks(const ObjectId& staged) {
+  Call call{.index = copy_index(*repository_, checkout_)};
+  repository_->git(checkout_,
+                   {.arguments = {"read-tree", "--reset", "-i", stored_tree(*repository_, staged).hex},
+                    .index = call.index,
+                    .settings = {"index.sparse=false"}});
+  if (const auto& hooks = settings_.get().borrowed_hooks; !hooks.empty())
+    call.settings.push_back("core.hooksPath=" + hooks.string());
+  return call;
+}
+
+void Committer::run_pre_commit(const ObjectId& tree) {
+  auto call = call_with_hooks(tree);
+  call.arguments = {"hook", "run", "--ignore-missing", "pre-commit"};
+  require_success(run(std::move(call)));
+}
+
 void Committer::commit_with_hooks(const ObjectId& tree, const std::string& subject, const std::string& reason,
                                   Signing signing) {
   // As in `git commit --only`: a private index keeps out whatever else the user has staged, and the lock
   // keeps a `git switch` from sending the commit to another branch.
   const IndexLock lock(*repository_, checkout_);
-  const auto index = copy_index(*repository_, checkout_);
-  repository_->git(checkout_,
-                   {.arguments = {"read-tree", "--reset", "-i", stored_tree(*repository_, tree).hex},
-                    .index = index,
-                    .settings = {"index.sparse=false"}});
-  Call call{
-      .arguments = {"commit", "--quiet", "--cleanup=whitespace", "--message=" + subject},
-      .index = index,
-      .environment = {{"GIT_REFLOG_ACTION", reason}},
-      // A background repack would outlive us while holding ref locks.
-      .settings = {"core.logAllRefUpdates=true", "core.fsync=committed,reference", "maintenance.auto=false"}};
+  auto call = call_with_hooks(tree);
+  call.arguments = {"commit", "--quiet", "--cleanup=whitespace", "--message=" + subject};
+  call.environment = {{"GIT_REFLOG_ACTION", reason}};
+  // A background repack would outlive us while holding ref locks.
+  call.settings.insert(call.settings.end(), {"core.logAllRefUpdates=true", "core.fsync=committed,reference",
+                                             "maintenance.auto=false"});
   if (signing == Signing::Off) call.arguments.emplace_back("--no-gpg-sign");
-  if (const auto& hooks = settings_.get().borrowed_hooks; !hooks.empty())
-    call.settings.push_back("core.hooksPath=" + hooks.string());
 
   std::optional<LockClaim> claim;
   if (const auto branch = find_head_branch(checkout_); branch && repository_->has_lock())

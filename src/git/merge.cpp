@@ -4,6 +4,7 @@
 #include <set>
 
 #include "control_room/git/commits.hpp"
+#include "control_room/git/line_changes.hpp"
 #include "control_room/git/refs.hpp"
 #include "control_room/sys/error.hpp"
 #include "control_room/sys/text.hpp"
@@ -129,6 +130,25 @@ Merge merge_trees(Repository& repository, const Checkout& checkout, const Object
     return merge_with_git(repository, checkout, ancestor, base, task);
   }
   return {apply_changes(repository, base, std::move(task_changes))};
+}
+
+Merge settle_touching(Repository& repository, Merge merged, const ObjectId& ancestor, const ObjectId& base,
+                      const ObjectId& task) {
+  std::vector<Change> settled;
+  std::erase_if(merged.conflicts, [&](const std::string& path) {
+    const auto mode = file_at(repository, ancestor, path).mode;
+    std::vector<std::string> texts;
+    for (const auto& tree : {ancestor, base, task}) {
+      const auto file = file_at(repository, tree, path);
+      if (!file.is_blob() || file.mode != mode) return false;
+      texts.push_back(read_blob(repository, file.id));
+    }
+    const auto text = merge_touching(texts[0], texts[1], texts[2]);
+    if (text) settled.push_back({path, {}, {mode, write_blob(repository, *text)}});
+    return text.has_value();
+  });
+  merged.tree = apply_changes(repository, merged.tree, std::move(settled));
+  return merged;
 }
 
 MarkerCount count_markers(std::string_view text) {

@@ -9,6 +9,7 @@
 #include "control_room/project/git_lock.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/train/base_checks.hpp"
 #include "control_room/train/repairs.hpp"
 #include "control_room/workspace/conflicts.hpp"
 #include "control_room/workspace/revisions.hpp"
@@ -163,6 +164,7 @@ bool is_landing(Project& project, const Task& task) {
 
 std::optional<Outcome> return_approval(Project& project, TaskId task, std::int64_t event,
                                        const Error& cause) {
+  const bool is_fixable = cause.code() == ErrorCode::CheckFailed && !is_base_known_to_fail(project);
   auto& store = project.store();
   auto transaction = store.begin(Access::Write);
   TaskEdits edits(store);
@@ -171,8 +173,8 @@ std::optional<Outcome> return_approval(Project& project, TaskId task, std::int64
   // A check may fail only on what the hooks make of the commit, which no turn of the agent will put right.
   constexpr std::int64_t most_repairs = 3;
   const auto approval = load_waiting_approval(project, current);
-  const bool goes_to_agent = cause.code() == ErrorCode::CheckFailed && !current.agent.empty() &&
-                             approval.revision && approval.repairs < most_repairs;
+  const bool goes_to_agent =
+      is_fixable && !current.agent.empty() && approval.revision && approval.repairs < most_repairs;
   auto returned = log_outcome(project, {task, event, outcome::Returned{cause, goes_to_agent}});
   if (goes_to_agent) {
     send_back(project, edits, current,

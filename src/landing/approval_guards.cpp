@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "control_room/records/review_record.hpp"
+#include "control_room/review/lost_landings.hpp"
 #include "control_room/review/task_change.hpp"
 #include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
@@ -154,6 +155,24 @@ Refusal refuse_unreviewed(Project& project, git::Repository& repository, const T
       sys::format("{} To leave one out, add `--exclude {}`.", hint, sys::shell_word(changed.front())));
 }
 
+Refusal refuse_lost_dependency(Job& job, const ObjectId& base_tip) {
+  for (const auto id : job.task.dependencies) {
+    const auto dependency = job.project.require_task(id);
+    if (!dependency.has_landed() || dependency.landed_commit.empty() ||
+        !git::has_object(job.repository, dependency.landed_commit) ||
+        !has_lost_landing(job.repository, dependency, base_tip))
+      continue;
+    return Error(
+        ErrorCode::DependenciesPending,
+        sys::format("{} depends on {}, whose landing is no longer on {}.", job.task.id.text(), id.text(),
+                    job.project.base().name),
+        sys::format(
+            "`control-room undo {1}` returns {1} to review; or run `control-room depend {0} --remove {1}`.",
+            job.task.id.text(), id.text()));
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Selection selection_for(Project& project, const Task& task, const Event& approval) {
@@ -214,6 +233,7 @@ Refusal refuse_if_landed_otherwise(Project& project, const Task& task, const Eve
 }
 
 Refusal refuse_landing(Job& job, const ObjectId& base_tip, const ObjectId& commit) {
+  if (auto refusal = refuse_lost_dependency(job, base_tip)) return refusal;
   const auto tree = git::tree_of(job.repository, commit);
   const auto changes = git::diff_trees(job.repository, git::tree_of(job.repository, base_tip), tree);
   if (auto refusal =

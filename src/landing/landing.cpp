@@ -196,7 +196,11 @@ void run_slow_step(Project& project, JobReport& report, TaskId task, std::int64_
                                  : run_checks(project, {task, approval.candidate, report.progress, stands});
     if (!update_approval(project, task, approval)) return;
     if (approval.revision) save_check_run(project, task, {approval.revision->number, tree, approval.checks});
-    if (const auto failure = find_check_failure(project, approval.checks)) throw Error(*failure);
+    const auto failure = find_check_failure(project, approval.checks);
+    if (failure && !approval.revision)
+      throw Error(failure->code(), failure->what(),
+                  "Later work may need this task. Undo that first, or add --skip-checks.");
+    throw_if(failure);
   } catch (const std::exception& failure) {
     return_approval_in(project, report, task, approval.event, Error::from(failure));
   }

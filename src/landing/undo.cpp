@@ -1,8 +1,9 @@
 #include "control_room/landing/undo.hpp"
 
+#include <algorithm>
+
 #include "conclusion.hpp"
 #include "control_room/checks/checks.hpp"
-#include "control_room/git/line_changes.hpp"
 #include "control_room/landing/advance.hpp"
 #include "control_room/landing/approval.hpp"
 #include "control_room/project/base.hpp"
@@ -17,26 +18,20 @@
 namespace control_room {
 namespace {
 
-// The next task to land often adds its lines right beside this one's, which Git takes for a conflict.
 git::Merge revert_on(git::Repository& repository, const Task& task, const ObjectId& base_tip) {
-  const std::array trees{git::tree_of(repository, task.landed_commit), git::tree_of(repository, base_tip),
-                         git::tree_of(repository, task.base_commit)};
-  auto merged = git::merge_trees(repository, repository.primary(), trees[0], trees[1], trees[2]);
-  std::vector<git::Change> settled;
-  std::erase_if(merged.conflicts, [&](const std::string& path) {
-    const auto mode = git::file_at(repository, trees[0], path).mode;
-    std::vector<std::string> texts;
-    for (const auto& tree : trees) {
-      const auto file = git::file_at(repository, tree, path);
-      if (!file.is_blob() || file.mode != mode) return false;
-      texts.push_back(git::read_blob(repository, file.id));
-    }
-    const auto text = git::merge_touching(texts[0], texts[1], texts[2]);
-    if (text) settled.push_back({path, {}, {mode, git::write_blob(repository, *text)}});
-    return text.has_value();
-  });
-  merged.tree = git::apply_changes(repository, merged.tree, std::move(settled));
-  return merged;
+  const auto before = git::tree_of(repository, task.base_commit);
+  const auto landed = git::tree_of(repository, task.landed_commit);
+  const auto now = git::tree_of(repository, base_tip);
+  const auto changes = git::diff_trees(repository, before, landed);
+  const auto is_taken_back = [&](const git::Change& change) {
+    return git::file_at(repository, now, change.path) == change.before;
+  };
+  if (std::all_of(changes.begin(), changes.end(), is_taken_back) ||
+      has_lost_landing(repository, task, base_tip))
+    return {now};
+  return git::settle_touching(repository,
+                              git::merge_trees(repository, repository.primary(), landed, now, before), landed,
+                              now, before);
 }
 
 std::string write_message(Job& job, const Event& request) {
@@ -52,9 +47,7 @@ bool attempt_undo(Job& job, Approval& approval, std::optional<Pause>& pause) {
   auto& repository = job.repository;
   const auto id = job.task.id.text();
   const auto base_tip = require_base_tip(job.project, repository, job.task.landed_commit);
-  const auto merged = has_lost_landing(repository, job.task, base_tip)
-                          ? git::Merge{git::tree_of(repository, base_tip)}
-                          : revert_on(repository, job.task, base_tip);
+  const auto merged = revert_on(repository, job.task, base_tip);
   if (!merged.conflicts.empty()) {
     throw Error(ErrorCode::CannotUndo,
                 sys::format("Later commits have changed what {} landed in {}.", id,

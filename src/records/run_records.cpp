@@ -32,6 +32,7 @@ void list_fields(JsonFields& fields, Availability& availability) {
   fields.required("failedTries", availability.failed_tries);
   fields.required("reason", availability.reason);
   fields.required("nextTry", availability.next_try);
+  fields.required("isSuspected", availability.is_suspected);
   fields.required("hasResetTime", availability.has_reset_time);
   fields.required("emptyFailures", availability.empty_failures);
 }

@@ -8,6 +8,7 @@ namespace {
 
 constexpr const char* train_failure_kind = "train-failure";
 constexpr const char* repair_kind = "repair";
+constexpr const char* base_failure_kind = "base-failure";
 
 }  // namespace
 
@@ -33,6 +34,14 @@ std::optional<TrainFailure> find_train_failure(Project& project, TaskId task) {
 
 void save_train_failure(Project& project, TaskId task, const TrainFailure& failure) {
   project.store().save_record(task, train_failure_kind, failure);
+}
+
+std::string load_base_failure(Project& project) {
+  return load_record<std::string>(project, whole_project, base_failure_kind);
+}
+
+void save_base_failure(Project& project, const std::string& key) {
+  project.store().save_record(whole_project, base_failure_kind, key);
 }
 
 std::string Repair::describe() const {

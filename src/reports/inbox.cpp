@@ -9,7 +9,9 @@
 #include "control_room/records/review_record.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/log.hpp"
+#include "control_room/train/base_checks.hpp"
 #include "control_room/train/repairs.hpp"
+#include "control_room/workspace/stack.hpp"
 
 namespace control_room {
 namespace {
@@ -40,9 +42,13 @@ std::vector<Need> load_reviews(Project& project) {
     if (entry.task.state != TaskState::Review) continue;
     auto& outlook = reviews.emplace_back(describe_review(project, entry.task))
                         .outlook.emplace(Outlook{entry.status, has_checks});
-    if (entry.status == TrainStatus::Failed) outlook.failed_check = entry.failure.value().results.back().name;
+    if (entry.status == TrainStatus::Failed) {
+      outlook.failed_check = entry.failure.value().results.back().name;
+      outlook.base_fails = is_base_known_to_fail(project);
+    }
     if (entry.status != TrainStatus::Conflicts) continue;
     outlook.conflicts = for_report(entry.conflicts);
+    outlook.is_stale = has_stale_stack(project, repository, entry.task);
     if (!is_own_problem(project, repository, train, entry))
       outlook.conflicts_with = list_changers(repository, train, entry.conflicts);
   }

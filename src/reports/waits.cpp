@@ -25,7 +25,11 @@ std::vector<Wait> WaitFinder::find_waits(const Task& task) {
   if (project_.has_lost_worktree(task)) waits.push_back({WaitReason::Worktree, "its worktree is missing"});
   if (task.awaiting_user) waits.push_back({WaitReason::Answer, "your answer"});
   if (task.pending_brief != 0) waits.push_back({WaitReason::Brief, "its brief, which is not delivered yet"});
-  if (task.state == TaskState::Review) waits.push_back({WaitReason::Approval, "your approval"});
+  const auto is_canceled = [&](TaskId id) { return state_of(id) == TaskState::Canceled; };
+  const bool is_stranded = task.state == TaskState::Review &&
+                           std::any_of(task.stands_on.begin(), task.stands_on.end(), is_canceled);
+  if (task.state == TaskState::Review && !is_stranded)
+    waits.push_back({WaitReason::Approval, "your approval"});
   if (task.approval_event() != 0 && task.stands_on.empty() && !is_leased(project_, task.id, Lease::Landing) &&
       !GitLock::has_living_holder(project_))
     waits.push_back({WaitReason::Landing, "`control-room settle`, which finishes its landing"});
@@ -33,10 +37,7 @@ std::vector<Wait> WaitFinder::find_waits(const Task& task) {
   if (task.state == TaskState::Running && !task.agent.empty() && !task.awaiting_user &&
       !is_leased(project_, task.id))
     waits.push_back(wait_for_runner(task));
-  const auto is_canceled = [&](TaskId id) { return state_of(id) == TaskState::Canceled; };
-  if (task.state == TaskState::Approved ||
-      (task.state == TaskState::Review &&
-       std::any_of(task.stands_on.begin(), task.stands_on.end(), is_canceled))) {
+  if (task.state == TaskState::Approved || is_stranded) {
     if (auto below = find_wait_for(task.stands_on, "lands after ")) waits.push_back(std::move(*below));
   }
   if (task.state != TaskState::Queued && task.state != TaskState::Planning) return waits;
@@ -86,7 +87,7 @@ Wait WaitFinder::wait_for_runner(const Task& task) {
   if (!has_runner_) has_runner_ = has_runner(project_);
   if (!availability_.contains(task.agent))
     availability_[task.agent] = load_availability(project_, task.agent);
-  if (const auto& availability = availability_.at(task.agent); availability.is_out() && *has_runner_)
+  if (const auto& availability = availability_.at(task.agent); availability.is_out())
     return {WaitReason::Outage, describe_pause(task.agent, availability)};
   if (*has_runner_) return {WaitReason::Slot, "a free slot for its agent"};
   return {WaitReason::Runner, "`control-room work`, which is not running"};

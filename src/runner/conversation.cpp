@@ -43,7 +43,9 @@ std::string as_subject(const Task& task, std::string_view text) {
   auto subject = sys::printable(sys::trim(text.substr(0, text.find('\n'))));
   if (!fits(subject, limits::subject)) {
     subject = sys::shorten(subject, limits::subject);
-    subject.resize(std::min(subject.rfind(' '), subject.size() - std::string_view("...").size()));
+    subject.resize(subject.size() - std::string_view("...").size());
+    if (const auto space = subject.rfind(' '); space != std::string::npos && space > subject.size() / 2)
+      subject.resize(space);
   }
   return repeats_name(task, subject) ? "" : subject;
 }

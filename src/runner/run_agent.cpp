@@ -15,11 +15,12 @@
 #include "control_room/tasks/permissions.hpp"
 #include "control_room/tasks/runs.hpp"
 #include "control_room/tasks/thread_turns.hpp"
+#include "control_room/train/base_checks.hpp"
 #include "control_room/train/repairs.hpp"
-#include "control_room/workspace/catch_up.hpp"
 #include "control_room/workspace/stack.hpp"
 #include "conversation.hpp"
 #include "turn_supervisor.hpp"
+#include "verifier.hpp"
 
 namespace control_room::runner {
 namespace {
@@ -84,6 +85,7 @@ class AgentRun {
   // A task that it stands on has changed, and the train has shown that this one follows cleanly.
   void carry_review_over() {
     const auto failure = request("sync").failure;
+    if (!failure) renew_review(project_, id_);
     log_.append(failure ? "It could not be carried over: " + failure->message_and_hint() + "\n"
                         : "Carried over.\n");
   }
@@ -94,29 +96,45 @@ class AgentRun {
     git::Repository repository(project_.primary());
     if (repair ? repair->has_begun : !has_stale_stack(project_, repository, task())) return;
     if (repair) stand_on_causes(project_, id_, *repair, ahead_);
-    auto problem = catch_up();
-    if (!problem) problem = inspect();
+    const auto dropped = list_dropped_tasks(project_, task());
+    auto problem = verifier_.catch_up();
+    if (!problem) problem = verifier_.inspect();
     is_over_ = problem && problem->code() == ErrorCode::Busy;
     if (is_over_) return;
     if (problem && problem->category() != ErrorCategory::FixableWork) throw Error(*problem);
     if (problem) run_.problem = problem->message_and_hint();
+    if (problem && !dropped.empty())
+      run_.problem += sys::format(
+          " The work of {} has been taken out from under yours, so keep nothing that came from it.",
+          sys::abbreviate_list(to_texts(dropped)));
     if (repair && !problem) run_.problem = repair->failure;
+    if (repair && !repair->failure.empty()) look_at_base();
     run_.turn_finished = repair && run_.problem.empty();
     save_run(project_, id_, run_);
     if (repair) note_repair_begun(project_, id_);
   }
 
+  void look_at_base() {
+    const bool was_known = is_base_known_to_fail(project_);
+    base_fails_ =
+        was_known || check_base_fails(project_, id_, [&](const std::string& text) { log_.append(text); });
+    if (base_fails_) log_.append("The base fails the checks by itself.\n");
+    if (was_known) run_.problem.clear();
+  }
+
   void step() {
     if (!run_.turn_finished || has_unheard_requests()) return take_turn();
-    const auto problem = verify();
+    const auto before = task().base_commit;
+    const auto problem = verifier_.verify();
     if (!is_for_agent(task()) || has_unheard_requests() || (problem && problem->code() == ErrorCode::Busy))
       return;
-    if (!problem)
+    if (!problem || (base_fails_ && problem->code() == ErrorCode::CheckFailed))
       return run_.has_long_subject && subject_requests_ < most_subject_requests ? ask_for_shorter_subject()
                                                                                 : present();
     if (problem->category() != ErrorCategory::FixableWork) throw Error(*problem);  // which blocks the task
 
-    ++run_.failures;
+    // What other work has just brought in is not the agent's fault.
+    if (task().base_commit == before) ++run_.failures;
     run_.problem = problem->code() == ErrorCode::CheckFailed ? problem->what() : problem->message_and_hint();
     run_.turn_finished = false;
     save_run(project_, id_, run_);
@@ -160,7 +178,7 @@ class AgentRun {
     const auto agent = task().agent;
     require_agent_command(settings, agent);
     run_.requests_heard = load_change_requests(project_, id_).size();
-    if (const auto problem = run_.turns > 0 && run_.problem.empty() ? inspect() : std::nullopt)
+    if (const auto problem = run_.turns > 0 && run_.problem.empty() ? verifier_.inspect() : std::nullopt)
       run_.problem = problem->message_and_hint();
     const auto assignment = assign();
     run_.turn_finished = false;
@@ -232,53 +250,11 @@ class AgentRun {
     }
   }
 
-  // Onto the latest base and what the task stands on, so that the agent can see whatever the checks see.
-  std::optional<Error> catch_up() {
-    git::Repository repository(project_.primary());
-    const auto current = task();
-    const auto stack =
-        build_stack(project_, repository, current, git::find_ref(repository, project_.base().ref()));
-    if (stack.obstacle || stack.commit == current.base_commit) return std::nullopt;
-    auto failure = request("sync").failure;
-    // A task below may have changed in between. The train sees to that later.
-    return failure && (failure->code() == ErrorCode::CannotCarry ||
-                       failure->code() == ErrorCode::DependencyCanceled)
-               ? std::nullopt
-               : failure;
-  }
-
-  std::optional<Error> verify() {
-    if (auto failure = catch_up()) return failure;
-    if (auto problem = inspect()) return problem;
-    return list_checks(project_.load_settings()).empty() ? std::nullopt : request("check").failure;
-  }
-
-  // What would stop an approval, and can be seen without running anything.
-  std::optional<Error> inspect() {
-    Objections objections;
-    try {
-      objections = find_objections(project_, task());
-    } catch (const Error& failure) {
-      return failure;
-    }
-    if (!objections.open_conflicts.empty()) {
-      return Error(ErrorCode::UnresolvedConflicts,
-                   "Other work has come before yours, and these files conflict with it: " +
-                       sys::abbreviate_list(objections.open_conflicts) + ".",
-                   "Edit each, removing the markers; `control-room resolve PATH` keeps one that has none as "
-                   "it stands.");
-    }
-    if (!objections.forbidden_files.empty())
-      return Error(ErrorCode::CheckFailed,
-                   "The card forbids changing " + sys::abbreviate_list(objections.forbidden_files) +
-                       ". Put them back as they were.",
-                   "");
-    return std::nullopt;
-  }
-
   void present() {
     is_over_ = true;
     auto summary = run_.report;
+    if (std::exchange(run_.has_long_subject, false))
+      summary = as_stored_text(summary + "\n[Its subject was too long, and was cut.]", limits::text);
     if (find_repair(project_, id_)) {
       if (conclude_repair(project_, id_)) return log_.append("Its own change is the same as before.\n");
       if (const auto earlier = load_review_summary(project_, id_); earlier != summary)
@@ -318,9 +294,12 @@ class AgentRun {
   const sys::FileLock& lease_;
   sys::RollingLog log_;
   RunRecord run_;
+  Verifier verifier_{project_, id_, log_, lease_.child_guard(),
+                     [this](std::string_view command) { return request(command).failure; }};
   bool is_over_ = false;  // whatever comes next is for the runner to start
   int subject_requests_ = 0;
   bool keeps_report_ = false;
+  bool base_fails_ = false;
 };
 
 Reply run_agent(const Invocation& call) {

@@ -4,6 +4,7 @@
 #include "control_room/notify/outbox.hpp"
 #include "control_room/sys/format.hpp"
 #include "control_room/sys/text.hpp"
+#include "control_room/train/base_checks.hpp"
 #include "control_room/train/repairs.hpp"
 #include "control_room/workspace/stack.hpp"
 
@@ -68,6 +69,7 @@ bool TrainKeeper::send_back_failures(git::Repository& repository, const Train& t
     if (!is_agents_review(entry.task) ||
         (entry.status != TrainStatus::Conflicts && entry.status != TrainStatus::Failed))
       continue;
+    if (entry.status == TrainStatus::Failed && is_base_known_to_fail(project_)) continue;
     // Without --ahead no task is put on top of another, so its agent could not see a problem with one.
     if ((ahead_ || is_own_problem(project_, repository, train, entry)) && is_new("problem", entry))
       has_sent = send_back(project_, train, entry) || has_sent;

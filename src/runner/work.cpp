@@ -190,7 +190,7 @@ class Runner {
   bool is_idle() {
     if (busy_slots() > 0 || train_.is_busy()) return false;
     // A reset time is worth waiting for. An agent that just keeps failing may never come back.
-    for (const auto& [agent, availability] : list_paused_agents()) {
+    for (const auto& [agent, availability] : list_paused_agents(project_)) {
       if (availability.has_reset_time || availability.next_try < sys::now() + longest_idle_wait) return false;
     }
     // A killed runner's lease outlives it by a moment, and a background settlement needs a moment to begin a
@@ -206,16 +206,6 @@ class Runner {
     return !sys::wait_until(has_more, is_landing ? 2000ms : (leased ? 500ms : 0ms));
   }
 
-  // Those that a task is waiting for.
-  std::map<std::string, Availability> list_paused_agents() {
-    std::map<std::string, Availability> paused;
-    for (const auto& task : list_begun_agent_tasks(project_)) {
-      if (auto availability = load_availability(project_, task.agent); availability.is_out())
-        paused[task.agent] = std::move(availability);
-    }
-    return paused;
-  }
-
   // The last news gets a few seconds to leave.
   std::optional<Error> finish() {
     const auto channels = list_channels(project_.load_settings());
@@ -229,7 +219,7 @@ class Runner {
         },
         5s);
     while (auto notice = notices_.next()) call_.emit(reply_with(std::move(*notice)));
-    if (const auto paused = list_paused_agents(); !paused.empty()) {
+    if (const auto paused = list_paused_agents(project_); !paused.empty()) {
       return Error(
           ErrorCode::AgentPaused,
           sys::format("The agent {} cannot work for now: {}", paused.begin()->first,

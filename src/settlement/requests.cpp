@@ -6,7 +6,6 @@
 #include "control_room/landing/approval_guards.hpp"
 #include "control_room/protocol/request_results.hpp"
 #include "control_room/records/change_requests.hpp"
-#include "control_room/records/train_records.hpp"
 #include "control_room/review/review.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/identifiers.hpp"
@@ -14,6 +13,7 @@
 #include "control_room/sys/log.hpp"
 #include "control_room/tasks/registry.hpp"
 #include "control_room/tasks/thread_turns.hpp"
+#include "control_room/train/repairs.hpp"
 #include "control_room/workspace/start_obstacles.hpp"
 #include "forecast.hpp"
 #include "withdrawal.hpp"
@@ -105,8 +105,7 @@ void record_side_effects(Project& project, const LogEntry& entry, Task& task, co
   }
   if (!task.awaiting_user) forget_question(project, task.id);
   if (findings.review) store_review(project, task, *findings.review);
-  if (event.kind == EventKind::Review || may_withdraw(event.kind))
-    save_repair(project, task.id, std::nullopt);
+  if (event.kind == EventKind::Review || may_withdraw(event.kind)) end_repair(project, task);
   if (is_approval(event.kind) && task.approval_event() == event.sequence)
     store_approval(project, task, event, findings.approval);
   if (task.thread_id.empty()) return;

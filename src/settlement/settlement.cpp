@@ -140,6 +140,9 @@ class Settler {
     if (is_someone_elses(task)) {
       agenda_.hand_on(task);
       has_handed_on_ = true;
+      if (options_.narrate)
+        options_.narrate(task.id.text() +
+                         " is approved too, and lands in the background if its checks pass.");
     } else if (claim_landing(task.id)) {
       adopted_ = task.git_work_event;
       agenda_.lease(task.id, Lease::Landing).announce("checking " + task.id.text());

@@ -4,6 +4,7 @@
 
 #include "control_room/store/store.hpp"
 #include "control_room/sys/format.hpp"
+#include "control_room/tasks/runs.hpp"
 
 namespace control_room {
 namespace {
@@ -22,6 +23,7 @@ void pause_agent(Availability& availability, const FailedTurn& turn) {
   // Turns that ran side by side all meet the same outage, and count as one try.
   if (availability.is_out() && now < availability.next_try) return;
   availability.reason = turn.reason;
+  availability.is_suspected = !turn.is_outage;
   availability.has_reset_time = turn.resets_at > now;
   ++availability.failed_tries;
   availability.next_try =
@@ -40,7 +42,8 @@ Blame note_failed_turn(Project& project, const Task& task, const FailedTurn& tur
     std::erase_if(failures, [&](const EmptyFailure& each) { return each.task == task.id; });
     failures.push_back({task.id, turn.reason});
     // A task that fails again after the agent has worked for another cannot begin a new outage.
-    blame.is_outage = was_out || (failures.size() >= failures_for_outage && !run.was_suspected);
+    blame.is_outage = (was_out && availability.is_suspected) ||
+                      (failures.size() >= failures_for_outage && !run.was_suspected);
     run.was_suspected = run.was_suspected || blame.is_outage;
   }
 
@@ -48,6 +51,8 @@ Blame note_failed_turn(Project& project, const Task& task, const FailedTurn& tur
     pause_agent(availability, turn);
   } else if (!turn.changed_nothing) {
     availability = {};
+  } else {
+    availability.failed_tries = 0;
   }
   if (blame.is_outage && !was_out) {
     project.store().state_history().append_outage(task.id, describe_pause(task.agent, availability));
@@ -71,11 +76,14 @@ void note_good_turn(Project& project, const std::string& agent) {
 }
 
 void end_pauses(Project& project) {
+  const auto waiting = list_begun_agent_tasks(project);
   for (const auto& agent : list_agents(project.load_settings())) {
     auto availability = load_availability(project, agent);
     if (!availability.is_out()) continue;
     availability.failed_tries = 1;
     availability.next_try = sys::now();
+    const auto is_its = [&](const Task& task) { return task.agent == agent; };
+    if (std::none_of(waiting.begin(), waiting.end(), is_its)) availability = {};
     save_availability(project, agent, availability);
   }
 }
@@ -83,8 +91,17 @@ void end_pauses(Project& project) {
 std::string describe_pause(const std::string& agent, const Availability& availability) {
   return sys::format("the agent {} is paused {}: {}", agent,
                      availability.has_reset_time ? "until " + sys::local_text(availability.next_try)
-                                                 : "and will be tried again",
+                                                 : "and `work` will try it again",
                      availability.reason);
+}
+
+std::map<std::string, Availability> list_paused_agents(Project& project) {
+  std::map<std::string, Availability> paused;
+  for (const auto& task : list_begun_agent_tasks(project)) {
+    if (auto availability = load_availability(project, task.agent); availability.is_out())
+      paused[task.agent] = std::move(availability);
+  }
+  return paused;
 }
 
 }  // namespace control_room

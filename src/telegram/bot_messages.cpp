@@ -94,6 +94,9 @@ BotMessage message_for_need(Project& project, const Need& need) {
 
 BotMessage message_for_notice(Project& project, const Notice& notice) {
   if (notice.need) return message_for_need(project, *notice.need);
+  if (notice.kind == NoticeKind::Paused)
+    return plain_message(
+        paragraphs({headline(project, notice.task.value(), wording_of(notice.kind)), notice.text}));
   return plain_message(paragraphs(
       {headline(project, notice.task.value(), wording_of(notice.kind)),
        notice.kind == NoticeKind::Landed ? ObjectId{notice.text}.brief() : "It has moved on since."}));

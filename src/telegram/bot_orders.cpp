@@ -62,6 +62,8 @@ std::vector<BotMessage> decide_review(Project& project, const Task& task, const 
   sys::start_detached(approval);
   if (!sys::wait_until([&] { return has_request(project, key); }, std::chrono::seconds(10)))
     return say(id + "'s approval has not been recorded. /approvals shows where it stands.");
+  if (!task.stands_on.empty())
+    return say(id + " is approved, and lands after " + sys::abbreviate_list(to_texts(task.stands_on)) + ".");
   return list_checks(project.load_settings()).empty()
              ? std::vector<BotMessage>()
              : say(id + " is approved, and lands if its checks pass.");

@@ -36,6 +36,21 @@ std::vector<TaskId> list_causes(git::Repository& repository, const Train& train,
   return is_unexplained ? all : changers;
 }
 
+// A review of the task's files as they are, which to the user is still the one that they were given. Nothing
+// if its own change is no longer that of the revision numbered `seen`.
+std::optional<PreparedReview> prepare_same_review(Project& project, TaskId task, std::int64_t seen) {
+  auto review = prepare_review(project, project.require_task(task), {EventKind::Review, task});
+  git::Repository repository(project.primary());
+  const auto earlier = find_revision(project, repository, task, seen);
+  if (!review.revision || !earlier || !has_same_change(repository, *earlier, *review.revision))
+    return std::nullopt;
+  const auto before = find_review(project, task).value_or(ReviewRecord{});
+  review.record.summary = before.summary;
+  review.record.previous_revision = before.previous_revision;
+  review.record.changed_since_last_review = before.changed_since_last_review;
+  return review;
+}
+
 // The approval goes on with the new revision, as if that had been approved.
 void renew_approval(Project& project, TaskEdits& edits, Task& task, const Approval& earlier,
                     const Revision& revision) {
@@ -115,32 +130,33 @@ void stand_on_causes(Project& project, TaskId task, const Repair& repair, bool a
   transaction.commit();
 }
 
+void end_repair(Project& project, const Task& task) {
+  auto repair = find_repair(project, task.id);
+  if (!repair) return;
+  repair->revision = repair->approval = 0;
+  const bool goes_on =
+      !repair->has_begun && (task.state == TaskState::Running || task.state == TaskState::Blocked);
+  save_repair(project, task.id, goes_on ? repair : std::nullopt);
+}
+
 void note_repair_begun(Project& project, TaskId task) {
   auto transaction = project.store().begin(Access::Write);
   auto repair = find_repair(project, task);
   if (repair) repair->has_begun = true;
-  save_repair(project, task, repair);
+  save_repair(project, task, repair && repair->revision != 0 ? repair : std::nullopt);
   transaction.commit();
 }
 
 bool conclude_repair(Project& project, TaskId task) {
   const auto repair = find_repair(project, task);
-  if (!repair) return false;
-  auto review = prepare_review(project, project.require_task(task), {EventKind::Review, task});
-  git::Repository repository(project.primary());
-  const auto earlier = find_revision(project, repository, task, repair->revision);
-  if (!review.revision || !earlier || !has_same_change(repository, *earlier, *review.revision)) return false;
-  // To the user, this is still the review that they were given.
-  const auto before = find_review(project, task).value_or(ReviewRecord{});
-  review.record.summary = before.summary;
-  review.record.previous_revision = before.previous_revision;
-  review.record.changed_since_last_review = before.changed_since_last_review;
+  const auto review = repair ? prepare_same_review(project, task, repair->revision) : std::nullopt;
+  if (!repair || !review) return false;
 
   auto& store = project.store();
   auto transaction = store.begin(Access::Write);
   auto current = project.require_task(task);
   if (current.state != TaskState::Running || !find_repair(project, task)) return false;
-  store_review(project, current, review);
+  store_review(project, current, *review);
   const auto approval = find_approval(project, task);
   const auto below = load_tasks_below(store, current);
   const bool keeps_approval = approval && approval->event == repair->approval &&
@@ -163,6 +179,17 @@ bool conclude_repair(Project& project, TaskId task) {
   save_repair(project, task, std::nullopt);
   transaction.commit();
   return true;
+}
+
+void renew_review(Project& project, TaskId task) {
+  const auto seen = project.require_task(task).reviewed_revision;
+  const auto review = prepare_same_review(project, task, seen);
+  auto transaction = project.store().begin(Access::Write);
+  auto current = project.require_task(task);
+  if (!review || current.state != TaskState::Review || current.reviewed_revision != seen) return;
+  store_review(project, current, *review);
+  log_outcome(project, {task, 0, outcome::CarriedOver{current.reviewed_revision}});
+  transaction.commit();
 }
 
 }  // namespace control_room

@@ -19,7 +19,10 @@ void TrainChecker::follow(const Train& train, std::size_t most,
     if (runs_.size() >= most) return;
     if (entry.status != TrainStatus::Unchecked) continue;
     const auto is_its = [&](const Run& run) { return run.tree == entry.tree; };
-    const bool may_run = !entry.failure || entry.follows_passes;
+    // A failure is confirmed once all before it has passed. If the task is about to land, its landing does
+    // that.
+    const bool is_landing = entry.task.state == TaskState::Approved && entry.task.stands_on.empty();
+    const bool may_run = !entry.failure || (entry.follows_passes && !is_landing);
     if (may_run && is_ours(entry.task) && !broken_.contains(entry.tree.hex) &&
         std::none_of(runs_.begin(), runs_.end(), is_its)) {
       std::vector<std::string> words{"check-tree", entry.task.id.text(), entry.tree.hex};

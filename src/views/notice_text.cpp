@@ -11,10 +11,24 @@ void show_quoted(Page& page, const std::string& text, Colour colour = Colour::Pl
   for (const auto line : sys::split(sys::trim(text), '\n')) page.line("  | " + std::string(line), colour);
 }
 
+// One long report must not bury the other reviews.
+std::string opening_of(const Need& review) {
+  constexpr std::size_t most_lines = 12;
+  const auto lines = sys::split(review.text, '\n');
+  if (lines.size() <= most_lines) return review.text;
+  return sys::format("{}\n[{} more lines; `control-room status {}` has them.]",
+                     sys::join({lines.begin(), lines.begin() + most_lines - 1}, "\n"),
+                     lines.size() - most_lines + 1, review.task.id.text());
+}
+
 std::string advise(const Need& need) {
   const auto id = need.task.id.text();
   switch (need.kind) {
     case NeedKind::Review:
+      if (const auto* wait = need.task.find_wait(WaitReason::Dependencies))
+        return sys::format(
+            "`control-room depend {0} --remove TASK` frees it from a canceled one of {1}; or reopen that.",
+            id, sys::abbreviate_list(to_texts(wait->tasks)));
       return sys::format("`control-room diff {0}`, then `approve {0}` or `rework {0} --summary TEXT`.", id);
     case NeedKind::Answer:
       return sys::format("Answer in its thread, or with `control-room rework {} --summary TEXT`.", id);
@@ -34,8 +48,10 @@ std::string describe_outlook(const Outlook& outlook) {
     case TrainStatus::Unchecked:
       return "not checked in this order yet";
     case TrainStatus::Failed:
-      return "fails the check '" + outlook.failed_check + "' in this order";
+      return "fails the check '" + outlook.failed_check +
+             (outlook.base_fails ? "', and the base fails by itself" : "' in this order");
     case TrainStatus::Conflicts:
+      if (outlook.is_stale) return "what it stood on has changed; `control-room work` carries it over";
       return sys::format("conflicts with {} in {}",
                          outlook.conflicts_with.empty()
                              ? "the base"
@@ -75,7 +91,7 @@ void show_need(Page& page, const Need& need, const std::string& prefix) {
     if (const auto facts = describe_review(need); !facts.empty()) page.line("  " + facts);
   }
   if (need.request) show_quoted(page, need.request->reason, Colour::Dim);
-  show_quoted(page, need.text);
+  show_quoted(page, need.kind == NeedKind::Review ? opening_of(need) : need.text);
   show_quoted(page, need.problem, Colour::Red);
   if (need.request && !need.request->folder.empty())
     page.line("  In " + sys::printable(need.request->folder), Colour::Dim);

@@ -1,7 +1,5 @@
 #include "control_room/workspace/stack.hpp"
 
-#include <algorithm>
-
 #include "control_room/domain/landing_order.hpp"
 #include "control_room/git/commits.hpp"
 #include "control_room/records/approval_record.hpp"
@@ -55,19 +53,28 @@ void note_stack(WorkspaceRecord& record, const Stack& stack) {
   record.stacked_revisions = stack.revisions;
 }
 
-bool has_stale_stack(Project& project, git::Repository& repository, const Task& task) {
+std::vector<TaskId> list_dropped_tasks(Project& project, const Task& task) {
   auto stacked = load_workspace_record(project, task).stacked_revisions;
+  for (const auto& below : load_tasks_below(project.tasks(), task)) stacked.erase(below.id);
+  std::vector<TaskId> dropped;
+  for (const auto& [id, revision] : stacked) {
+    if (!project.require_task(id).has_landed()) dropped.push_back(id);
+  }
+  return dropped;
+}
+
+bool has_stale_stack(Project& project, git::Repository& repository, const Task& task) {
+  const auto stacked = load_workspace_record(project, task).stacked_revisions;
   for (const auto& below : load_tasks_below(project.tasks(), task)) {
-    const auto had = stacked.extract(below.id);
+    const auto had = stacked.contains(below.id) ? stacked.at(below.id) : 0;
     const auto number = presented_number(project, below);
-    if (number == 0 || (had && had.mapped() == number)) continue;
-    // An approval of a task that has been synced makes a new revision of the same change.
-    const auto earlier = had ? find_revision(project, repository, below.id, had.mapped()) : std::nullopt;
+    if (number == 0 || number == had) continue;
+    // A task that has only been synced has a new revision of the same change.
+    const auto earlier = find_revision(project, repository, below.id, had);
     const auto later = find_revision(project, repository, below.id, number);
     if (later && (!earlier || !list_changed_between(repository, *earlier, *later).empty())) return true;
   }
-  return std::any_of(stacked.begin(), stacked.end(),
-                     [&](const auto& each) { return !project.require_task(each.first).has_landed(); });
+  return !list_dropped_tasks(project, task).empty();
 }
 
 }  // namespace control_room

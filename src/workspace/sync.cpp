@@ -90,8 +90,11 @@ outcome::Synced carry_workspace(Job& job, const Stack& stack, const ObjectId& co
   auto tree = from.tree;
   if (result.moved) {
     throw_if(refuse_conflicts(repository, checkout, job.record, snapshot));
-    const auto merged = git::merge_trees(repository, checkout, git::tree_of(repository, from.base_commit),
-                                         content, from.tree);
+    const auto ancestor = git::tree_of(repository, from.base_commit);
+    auto merged = git::merge_trees(repository, checkout, ancestor, content, from.tree);
+    // In a conflict, a dropped task's lines would look like this task's own, and so be kept.
+    if (!merged.conflicts.empty() && !list_dropped_tasks(job.project, job.task).empty())
+      merged = git::settle_touching(repository, std::move(merged), ancestor, content, from.tree);
     auto after = job.record;
     note_stack(after, stack);
     note_conflicts(job, merged, after);

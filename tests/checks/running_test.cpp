@@ -163,7 +163,7 @@ TEST_CASE("Other callers go on while a check runs") {
   CHECK(box.state(early) == "QUEUED");
 }
 
-TEST_CASE("A second approval waits for the checks of the first and is checked on top of it") {
+TEST_CASE("A second approval is checked on top of the first and lands after it") {
   const Bench box;
   const auto one = box.work(true, "one.txt", "1\n");
   const auto two = box.work(true, "two.txt", "2\n");
@@ -172,8 +172,8 @@ TEST_CASE("A second approval waits for the checks of the first and is checked on
   std::future<sys::Finished> second;
   Paused first(box, approval(one));
   second = std::async(std::launch::async, [&] { return box.run(approval(two)); });
-  REQUIRE(sys::wait_until([&] { return box.state(two) == "APPROVED"; }, patience));
-  CHECK(box.runs() == "1");
+  REQUIRE(sys::wait_until([&] { return box.runs() == "2"; }, patience));
+  CHECK(box.state(two) == "APPROVED");
 
   CHECK(first.finish().status == 0);
   const auto answer = second.get();
@@ -182,7 +182,8 @@ TEST_CASE("A second approval waits for the checks of the first and is checked on
   CHECK(box.state(two) == (compatible ? "DONE" : "RUNNING"));
   CHECK(box.on_main("one.txt") == "1\n");
   CHECK(box.on_main("two.txt") == (compatible ? "2\n" : "<missing>"));
-  CHECK(box.runs() == "2");
+  // A failure beside another run is tried again alone.
+  CHECK(box.runs() == (compatible ? "2" : "3"));
 }
 
 TEST_CASE("A base that moves during a check is merged and checked again") {

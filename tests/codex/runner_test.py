@@ -1,5 +1,7 @@
 """The built-in agent's thread: its bounds, its later turns, and its end."""
 
+import time
+
 from agent import control_room
 from lab import Thread, wait_until
 from scripted_model import printed, say, shell
@@ -98,6 +100,34 @@ class Conversation(UnattendedCase):
         self.work_until_idle()
         self.assertIn("The model is out of order", self.wait_for_need(failing, "unblock")["text"])
         self.wait_for_need(other, "review")
+
+
+class Outages(UnattendedCase):
+    def work_through(self, status, error, headers=None):
+        """Returns what the user was told."""
+        self.lab.model.outages.append((status, error, headers or {}))
+        tasks = [self.add(name)[0] for name in ("Alpha", "Beta")]
+        told = self.lab.run("control-room", "work", "--until-idle")
+        self.assertEqual(told.count("met an outage"), 1, told)
+        self.assertEqual([self.lab.task(task)["state"] for task in tasks], ["REVIEW", "REVIEW"])
+        return told
+
+    def test_a_usage_limit_pauses_the_agent_until_its_reset_time(self):
+        resets = int(time.time()) + 8
+        headers = {"x-codex-primary-used-percent": 100, "x-codex-primary-window-minutes": 300,
+                   "x-codex-primary-reset-at": resets}
+        told = self.work_through(429, {"type": "usage_limit_reached", "resets_at": resets}, headers)
+        self.assertIn("the agent codex is paused until", told)
+        self.assertGreaterEqual(time.time(), resets)
+
+    def test_an_overload(self):
+        self.work_through(503, {"code": "server_is_overloaded", "message": "Busy"})
+
+    def test_an_expired_login(self):
+        self.work_through(401, {"code": "token_expired", "message": "Log in again"})
+
+    def test_a_lost_connection(self):
+        self.work_through(None, {})
 
 
 class Stopping(UnattendedCase):

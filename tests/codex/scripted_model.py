@@ -82,6 +82,7 @@ class ScriptedModel:
         self.requests = []
         self.failures = []
         self.refused_prompt = None  # a turn with this in its message fails
+        self.outages = []  # each of the next calls gets one of these, as (status, error, headers)
         self._scripts = []
         self._playing = {}
         model = self
@@ -91,6 +92,9 @@ class ScriptedModel:
                 body = self.rfile.read(int(self.headers.get("Content-Length", "0")))
                 if not self.path.endswith("/responses"):
                     self.send_error(404)
+                    return
+                if model.outages:
+                    self.refuse(*model.outages.pop(0))
                     return
                 metadata = json.loads(self.headers.get("x-codex-turn-metadata", "{}"))
                 payload = model._respond(Request(metadata, json.loads(body)["input"]))
@@ -102,6 +106,16 @@ class ScriptedModel:
                     self.wfile.write(payload)
                 except ConnectionError:
                     pass  # the turn was interrupted
+
+            def refuse(self, status, error, headers):
+                if status is None:
+                    return  # the connection is closed with no answer
+                payload = json.dumps({"error": error}).encode()
+                self.send_response(status)
+                for name, value in (headers | {"Content-Length": len(payload)}).items():
+                    self.send_header(name, str(value))
+                self.end_headers()
+                self.wfile.write(payload)
 
             def do_GET(self):
                 self.send_error(404)

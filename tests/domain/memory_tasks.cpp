@@ -63,7 +63,10 @@ void MemoryTasks::start(TaskId id) {
 }
 
 void MemoryTasks::land(TaskId id, EventKind approval) {
-  change(id, [&](TaskEdits& edits, Task& task) { mark_landed(edits, task, approval); });
+  change(id, [&](TaskEdits& edits, Task& task) {
+    mark_landed(edits, task, approval);
+    task.landed_commit = {"c0ffee"};
+  });
   release(id);
 }
 

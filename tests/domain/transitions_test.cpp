@@ -68,7 +68,8 @@ std::vector<Rule> rules() {
     {Kind::Move, {{"position", "1"}}, {{{queued}, "MOVED"}}},
     {Kind::AddDependency, other, {{{planning, queued, paused, blocked_waiting}, "DEPENDENCY_ADDED"}}},
     {Kind::RemoveDependency, other, {{{planning, queued, paused, blocked_waiting, blocked_running, blocked_in_review},
-                                      "DEPENDENCY_ALREADY_ABSENT"}}},
+                                      "DEPENDENCY_ALREADY_ABSENT"},
+                                     {{running, running_isolated, review, approved}, "DEPENDENCY_ALREADY_ABSENT"}}},
     {Kind::Ask, {}, {{{running, running_isolated}, "USER_INPUT_REQUESTED"}}},
     {Kind::Answered, {}, {{{running, running_isolated}, "USER_INPUT_ALREADY_RECEIVED"}}},
     {Kind::Model, whole_model(), {{open, "MENTAL_MODEL_RECORDED"}}},
@@ -91,6 +92,7 @@ std::vector<Rule> rules() {
     {Kind::Resolve, {{"path", "a.txt"}}, {{working, "RESOLVED"}}},
     {Kind::Card, {{"goal", "Log it"}}, {{open, "CARD_RECORDED"},
                                         {{paused, blocked_waiting, blocked_running, blocked_in_review}, "CARD_RECORDED"}}},
+    {Kind::Undo, {}, {{{paused, done}, "UNDO_RECORDED"}}},
   };
 }
 // clang-format on

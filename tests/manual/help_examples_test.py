@@ -20,7 +20,7 @@ READY = {
     "resume": ["run T3", "block T3 --reason Waiting"],
     "reopen": ["cancel T3"],
     "check": ["run T3", "config set check.test true"],
-    "approve": ["run T3", "review T3 -m 'Add a file'"],
+    "approve": ["run T3", "review T3 -m 'Add a file'", "run T2 --isolated"],
     "commit-approved": APPROVED,
     "recover-commit": APPROVED,
     "docs": ["run T3", "approve T3 -m 'Add a file'"],
@@ -65,6 +65,9 @@ class HelpExamplesTest(Case):
                 self.add(name)
             for line in READY.get(command, ["run T3"]):
                 self.text(*shlex.split(line))
+        if command == "undo":
+            self.write("audit.txt")
+            self.text("approve", "T3", "-m", "Add a file")
         if command == "join":
             self.env["CODEX_THREAD_ID"] = "019a"
 

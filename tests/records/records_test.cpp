@@ -75,7 +75,11 @@ TEST_CASE_METHOD(OpenProject, "Each kind of outcome comes back from the log unch
                                              outcome::Synced{true, "refs/x", {"b.txt"}},
                                              outcome::SetUp{true},
                                              outcome::Resolved{"a.txt"},
-                                             outcome::Failed{error}};
+                                             outcome::Failed{error},
+                                             outcome::Undone{{"c2"}, {"c1"}, {"a.txt"}, {id}},
+                                             outcome::Restored{},
+                                             outcome::SentBack{{}, "test"},
+                                             outcome::CarriedOver{2, true}};
   REQUIRE(results.size() == std::variant_size_v<outcome::Result>);
   for (const auto& result : results) log_outcome(project, {id, 1, result});
 

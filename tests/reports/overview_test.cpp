@@ -43,6 +43,8 @@ TEST_CASE("The inbox says why an approval came back") {
   CHECK(shop.need(id).at("problem").is_null());
   shop.set("check.test", "echo The verdict.; false");
   shop.refused({"approve", id});
+  shop.work();  // its agent cannot help, since the base fails too
+  await("the approval to return", [&] { return shop.state(id) == "REVIEW"; });
   CHECK(has(text_at(shop.need(id), "problem"), "The verdict."));
 }
 

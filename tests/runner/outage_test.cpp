@@ -31,9 +31,9 @@ TEST_CASE_METHOD(Fleet,
 
   CHECK(count_events(events, "paused") == 1);
   CHECK(count_events(events, "blocked") == 0);
-  CHECK(has(
-      note("other"),
-      "the agent limited is paused and will be tried again: The agent exited with status 75. Usage limit"));
+  CHECK(has(note("other"),
+            "the agent limited is paused and `work` will try it again: The agent exited with status 75. "
+            "Usage limit"));
   CHECK(has(note("told"), "\"event\":\"paused\""));
   for (const auto& id : ids) CHECK(state(id) == "REVIEW");
 }
@@ -67,10 +67,19 @@ TEST_CASE_METHOD(
   CHECK(gave_up.status == 1);
   CHECK(has(gave_up.err, "The agent down cannot work for now"));
   CHECK(turns(ids[0]) == 3);
+  CHECK(ok({"inbox"}).at("pausedAgents").at(0).at("agent") == "down");
+  CHECK(task(ids[0]).at("waits").at(0).at("reason") == "outage");
   CHECK(state(ids[1]) == "QUEUED");
   write(root / "notes/up", "");
   work();
   CHECK(state(ids[1]) == "REVIEW");
+}
+
+TEST_CASE_METHOD(Fleet, "An ordinary failure after an outage is the task's own") {
+  set_agent("mixed", "test $TURN = 1 && exit 75; exit 1");
+  const auto ids = enqueue_for("mixed", 1);
+  work();
+  CHECK(state(ids[0]) == "BLOCKED");
 }
 
 }  // namespace control_room::test

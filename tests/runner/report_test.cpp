@@ -64,7 +64,20 @@ TEST_CASE("A subject that is too long is cut between characters") {
   for (int count = 0; count < 100; ++count) subject += "é";
   const auto kept = text_at(review_of("Subject: " + subject + "\n"), "commitMessage");
   CHECK(kept.starts_with("Add éé"));
+  CHECK(!kept.ends_with("..."));
   CHECK(sys::decode_utf8(kept).value_or(std::u32string(100, 'x')).size() <= 72);
+}
+
+TEST_CASE("A subject that is too long goes back to the agent and its report stays") {
+  const Workshop shop;
+  shop.set("work.retries", "0");
+  const auto id = shop.enqueue("parser", "test $TURN = 1 && echo \"Wrote it.\nSubject: Add a parser" +
+                                             std::string(70, '!') + "\" || echo 'Subject: Add a parser'");
+  shop.work();
+  CHECK(has(shop.prompt(id, 2), "subject was too long"));
+  CHECK(has(shop.prompt(id, 1), "stash is shared"));
+  CHECK(shop.need(id).at("commitMessage") == "Add a parser");
+  CHECK(shop.need(id).at("text") == "Wrote it.");
 }
 
 TEST_CASE("A huge or garbled answer keeps its end") {
@@ -73,6 +86,7 @@ TEST_CASE("A huge or garbled answer keeps its end") {
   const auto report = text_at(need, "text");
   CHECK(sys::tail(report, 15) == "All tests pass.");
   CHECK(report.size() <= 2000);
+  CHECK(report.starts_with("[The start of this report was cut.]"));
   CHECK(need.at("commitMessage") == "Add a parser");
 }
 

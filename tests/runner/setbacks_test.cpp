@@ -135,15 +135,13 @@ TEST_CASE("A conflict with the base goes to the agent and its markers never reac
   }
 }
 
-TEST_CASE("An approval that conflicts is resumed into a turn that is told of the conflict") {
+TEST_CASE("An approval that conflicts leads to a turn that is told of the conflict") {
   const Workshop shop;
   const auto id = shop.enqueue("writer", "echo turn $TURN >a.txt");
   shop.work();
   shop.commit("a.txt", "theirs\n");
   CHECK(error_code(shop.refused({"approve", id})) == "INTEGRATION_CONFLICT");
-  CHECK(shop.work().empty());
-
-  shop.ok({"resume", id});
+  CHECK(shop.state(id) == "RUNNING");
   shop.work();
   CHECK(has(shop.prompt(id, 2), "a.txt"));
   shop.ok({"approve", id});

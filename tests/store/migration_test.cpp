@@ -69,7 +69,7 @@ TEST_CASE("A format 1 database keeps its tasks and events and documents") {
   write_old_state(shop);
   shop.ok({"settle"});
   store::Database database(shop.database(), Access::Read);
-  CHECK(database.integer("PRAGMA user_version") == 3);
+  CHECK(database.integer("PRAGMA user_version") == 4);
   CHECK(database.integer("SELECT integrity_check = 'ok' FROM pragma_integrity_check") == 1);
 
   CHECK(shop.ok({"queue", "--all", "--finished", "9"}).at("others").size() == 3);

@@ -47,6 +47,7 @@ TEST_CASE_METHOD(Night, "A dependent is carried over a rework with no turn of it
 
   CHECK(turns(second) == 1);
   CHECK(read(worktree(second) / "one.txt") == "reworked\n");
+  CHECK(ok({"status", second}).at("reviewPacket").at("tree") == ok({"diff", second}).at("tree"));
   CHECK(changed_files(second) == Json{"two.txt"});
   ok({"approve", "--all", "--yes"});
   CHECK(subjects() == Words{"Add one", "Add two", "Add three"});
@@ -109,6 +110,27 @@ TEST_CASE_METHOD(Night, "A dependent's lost worktree comes back on the same stac
   ok({"sync", second});
   CHECK(read(worktree(second) / "one.txt") == "");
   CHECK(changed_files(second) == Json{"two.txt"});
+}
+
+TEST_CASE_METHOD(Night, "An early approval lands after a dependency that lands and pauses") {
+  const auto first = queue("one");
+  const auto second = queue("two", {first});
+  work_ahead();
+  ok({"approve", second});
+  ok({"approve", first, "--pause"});
+  CHECK(subjects() == Words{"Add one", "Add two"});
+}
+
+TEST_CASE_METHOD(Night, "A task does not land after its dependency has been reset away") {
+  const auto first = queue("one");
+  const auto second = queue("two", {first});
+  work_ahead();
+  ok({"approve", first});
+  git({"reset", "-q", "--hard", "HEAD~"});
+  CHECK(error_code(refused({"approve", second})) == "DEPENDENCIES_PENDING");
+  ok({"undo", first});
+  ok({"approve", second, first});
+  CHECK(subjects() == Words{"Add one", "Add two"});
 }
 
 }  // namespace control_room::test

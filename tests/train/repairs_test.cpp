@@ -115,7 +115,7 @@ TEST_CASE_METHOD(Night, "Blocking or reworking a task that is being repaired wit
 }
 
 TEST_CASE_METHOD(Night, "A check that fails at approval goes to the agent") {
-  set_check("! test -e strict.txt -a ! -e fix.txt");
+  set_check("! test -e one.txt -a -e strict.txt -a ! -e fix.txt");
   const auto id = queue("one", {}, "if test -e strict.txt; then touch fix.txt; fi");
   work();
   commit("strict.txt", "");
@@ -135,6 +135,64 @@ TEST_CASE_METHOD(Night, "A live runner follows a base that is moved by hand") {
   commit("other.txt", "");
   await("the check", [&] { return need(id).at("train").at("status") == "ready"; });
   CHECK(turns(id) == 2);
+}
+
+TEST_CASE_METHOD(Night,
+                 "A conflict with a base that moved during the turn is not counted against the retries") {
+  set("work.retries", "0");
+  const auto id = queue("one", {},
+                        logs("one") +
+                            "\nif test $TURN = 1; then cd \"$CONTROL_ROOM_PROJECT_ROOT\"; echo theirs "
+                            ">>CHANGELOG; git commit -qam Theirs; fi");
+  work();
+  CHECK(state(id) == "REVIEW");
+  CHECK(turns(id) == 2);
+}
+
+TEST_CASE_METHOD(Night, "A base that fails by itself costs one turn and blocks nothing") {
+  set_check("! test -e broken.txt");
+  const Words ids{queue("one"), queue("two"), queue("three")};
+  work_ahead();
+  commit("broken.txt", "");
+  work_ahead();
+  CHECK(turns(ids[0]) + turns(ids[1]) + turns(ids[2]) == 4);
+  CHECK(has(run({"inbox"}).out, "the base fails by itself"));
+  git({"revert", "--no-edit", "HEAD"});
+  ok({"approve", "--all", "--yes"});
+  for (const auto& id : ids) CHECK(state(id) == "DONE");
+}
+
+TEST_CASE_METHOD(Night, "A canceled task's line leaves the changelog of the task above it with no turn") {
+  Words ids;
+  for (const std::string name : {"one", "two", "three"}) ids.push_back(queue(name, {}, logs(name)));
+  work_ahead();
+  const auto before = turns(ids[2]);
+  ok({"cancel", ids[1]});
+  CHECK(has(run({"inbox"}).out, "what it stood on has changed"));
+  work();
+  CHECK(turns(ids[2]) == before);
+  ok({"approve", "--all", "--yes"});
+  CHECK(on_main("CHANGELOG") == "Changes\none\nthree\n");
+}
+
+TEST_CASE_METHOD(Night, "A formatting hook has had its say before the morning") {
+  set_check();
+  write_hook("pre-commit",
+             "for file in $(git diff --cached --name-only); do sed 's/  */ /g' $file >$file.new; mv "
+             "$file.new $file; git add $file; done");
+  queue("two", {queue("one", {}, "echo 'a  = 1' >code")}, "echo 'b  = 2' >>code");
+  work_ahead();
+  const auto runs = check_runs();
+  ok({"approve", "--all", "--yes"});
+  CHECK(on_main("code") == "a = 1\nb = 2\n");
+  CHECK(check_runs() == runs);
+}
+
+TEST_CASE_METHOD(Night, "Without checks no hook runs before an approval") {
+  write_hook("pre-commit", script("note hook ran"));
+  queue("one");
+  work();
+  CHECK(note("hook") == "<missing>");
 }
 
 TEST_CASE_METHOD(Night, "The inbox says when an agent changed nothing") {

@@ -115,7 +115,7 @@ TEST_CASE_METHOD(Night, "Enqueue and resume and cancel take several tasks") {
   for (const auto& id : {ids[0], ids[1]}) ok({"block", id, "--reason", "Wait"});
   const auto partly = run({"resume", ids[0], ids[2], ids[1]});
   CHECK(partly.status == 1);
-  CHECK(has(partly.out, "T0004: T0004 is QUEUED"));
+  CHECK(has(partly.out, "T0004 is QUEUED"));
   CHECK(state(ids[1]) == "QUEUED");
 
   for (int times = 0; times < 2; ++times)

@@ -60,6 +60,9 @@ class Committer {
   void commit_with_hooks(const ObjectId& tree, const std::string& subject, const std::string& reason,
                          Signing signing);
 
+  // Only the pre-commit hook, with `tree` staged in a private index. Throws if it refuses.
+  void run_pre_commit(const ObjectId& tree);
+
  private:
   struct Settings {
     bool has_hooks = false;
@@ -74,6 +77,7 @@ class Committer {
   ObjectId write_with_git(const ObjectId& tree, const ObjectId& parent, const std::string& message,
                           sys::Environment author);
   sys::Finished run(Call call);
+  Call call_with_hooks(const ObjectId& staged);
 
   Repository* repository_;
   Checkout checkout_;

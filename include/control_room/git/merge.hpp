@@ -18,6 +18,11 @@ struct Merge {
 Merge merge_trees(Repository& repository, const Checkout& checkout, const ObjectId& ancestor,
                   const ObjectId& base, const ObjectId& task);
 
+// Settles those conflicts of `merged` in which the two sides' lines only touch. It is for taking a change out
+// from between others, as from a changelog.
+Merge settle_touching(Repository& repository, Merge merged, const ObjectId& ancestor, const ObjectId& base,
+                      const ObjectId& task);
+
 struct MarkerCount {
   std::size_t ours = 0;       // opening and closing lines that `merge_trees` wrote, known by their labels
   std::size_t dividers = 0;   // ======= lines, which ordinary text may have too

@@ -35,6 +35,7 @@ struct Availability {
   std::int64_t failed_tries = 0;  // in the present outage; 0 if there is none
   std::string reason;
   sys::Time next_try;
+  bool is_suspected = false;                 // from `empty_failures`; the agent has not said so
   bool has_reset_time = false;               // the agent itself named `next_try`
   std::vector<EmptyFailure> empty_failures;  // since its last good turn, the latest last
 

@@ -16,9 +16,13 @@ struct TrainFailure {
 std::optional<TrainFailure> find_train_failure(Project& project, TaskId task);
 void save_train_failure(Project& project, TaskId task, const TrainFailure& failure);
 
+// The key of the latest run of the checks that failed on the base itself.
+std::string load_base_failure(Project& project);
+void save_base_failure(Project& project, const std::string& key);
+
 // A task that had been presented has gone back to its agent, for a conflict or a failing check.
 struct Repair {
-  std::int64_t revision = 0;  // that the user reviews, or has approved
+  std::int64_t revision = 0;  // that the user reviews or has approved; 0 once they have stepped in
   std::int64_t approval = 0;  // if there is one, it holds for as long as the task's own change stays the same
   std::vector<std::string> conflicts;
   std::string failure;

@@ -20,6 +20,8 @@ struct Outlook {
   TrainStatus status = TrainStatus::Held;
   bool has_checks = false;
   std::string failed_check;
+  bool base_fails = false;
+  bool is_stale = false;  // what it stands on has changed, and it has not been carried over yet
   std::vector<std::string> conflicts;
   std::vector<TaskId> conflicts_with;  // none if it is the base
 };

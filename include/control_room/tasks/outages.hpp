@@ -21,6 +21,9 @@ struct Blame {
 Blame note_failed_turn(Project& project, const Task& task, const FailedTurn& turn, RunRecord& run);
 void note_good_turn(Project& project, const std::string& agent);
 
+// Those that a task is waiting for.
+std::map<std::string, Availability> list_paused_agents(Project& project);
+
 // For a runner that is starting: the user may have logged in again.
 void end_pauses(Project& project);
 

@@ -22,10 +22,18 @@ bool is_own_problem(Project& project, git::Repository& repository, const Train& 
 // approved.
 void stand_on_causes(Project& project, TaskId task, const Repair& repair, bool ahead);
 
+// For when the user steps in, which withdraws any approval. An agent that has not seen the problem is still
+// shown it. Call inside a transaction.
+void end_repair(Project& project, const Task& task);
+
 void note_repair_begun(Project& project, TaskId task);
 
 // Returns the task to review or to its approval, with a new revision. False, with nothing changed, if its own
 // change differs.
 bool conclude_repair(Project& project, TaskId task);
+
+// For a task in review that has just been synced: its files become the reviewed ones, if its own change is
+// the same.
+void renew_review(Project& project, TaskId task);
 
 }  // namespace control_room

@@ -24,6 +24,9 @@ Stack build_stack(Project& project, git::Repository& repository, const Task& tas
 // Makes it the place where the workspace begins.
 void note_stack(WorkspaceRecord& record, const Stack& stack);
 
+// The tasks whose unlanded work is in the workspace's stack, and that the task no longer stands on.
+std::vector<TaskId> list_dropped_tasks(Project& project, const Task& task);
+
 // Whether the workspace has a revision of another task that has since been replaced or dropped, or lacks one.
 bool has_stale_stack(Project& project, git::Repository& repository, const Task& task);
 

@@ -21,6 +21,7 @@
  * @property {string | null} committedCommit
  * @property {boolean} [workspaceMissing]
  * @property {string} [agent]
+ * @property {string[]} [standsOn]
  * @property {Check[]} [checks]
  *
  * @typedef {{reason: string, text: string, taskIds?: string[]}} Wait

@@ -132,6 +132,7 @@ export function overviewTab({ task, card, reviewPacket, landings, requestedChang
         ['Workspace', task.branchName && [workspace, h('code', {}, task.branchName)]],
         ['Checks', checksBadge(task.checks)],
         ['Depends on', dependencies(task)],
+        ['Stands on', task.standsOn?.join(', ')],
         ['Needed by', dependents(task)],
         ['Landed', landings.length > 0 && landings.map(landingLine)],
       ]),

@@ -23,6 +23,10 @@ const looks = {
   APPROVED: ['Approved', 'done'],
   LANDED: ['Landed', 'done'],
   BLOCKED: ['Blocked', 'blocked'],
+  SENT_BACK: ['Sent back to its agent', 'running'],
+  CARRIED_OVER: ['Carried over, with the same change'],
+  UNDO_RECORDED: ['Asked to undo'],
+  UNDONE: ['Undone', 'review'],
 };
 const tellingFields = [
   'summary',

@@ -6,7 +6,7 @@ import { openTask } from '../panel/open.js';
 import { openMenu } from '../ui/menu.js';
 import { notify, perform } from '../ui/notices.js';
 import { listPaths } from '../ui/text.js';
-import { askToBlock, askToCancel, askToDepend, askToRework } from './prompts.js';
+import { askToBlock, askToCancel, askToDepend, askToRework, askToUndo } from './prompts.js';
 import { lookOf, readTasks, columnOf } from './states.js';
 
 /**
@@ -127,6 +127,7 @@ function menuOf(task) {
       { label: 'Show its timeline', icon: 'clock', act: () => openTask(task.taskId, 'timeline') },
     ],
     [
+      applies('undo', task) && { label: 'Undo its landing…', icon: 'restore', act: () => askToUndo(task) },
       applies('cancel', task) && {
         label: 'Cancel task…',
         icon: 'canceled',

@@ -112,8 +112,10 @@ function approval({ task, commitMessage, problem }) {
       'commit-message': draft(`${taskId}/message`, commitMessage ?? ''),
       ...(pause && { pause }),
     };
-    if (await perform('approve', options, `${taskId} landed on ${base}${pause ? ', and is paused' : ''}.`))
-      discardDrafts(`${taskId}/`);
+    const success = task.standsOn
+      ? `${taskId} is approved, and lands after ${task.standsOn.join(', ')}.`
+      : `${taskId} landed on ${base}${pause ? ', and is paused' : ''}.`;
+    if (await perform('approve', options, success)) discardDrafts(`${taskId}/`);
   }
 
   // Only a revision that has been reviewed can be approved from here.

@@ -79,3 +79,17 @@ export function askToCancel({ taskId, semanticName }) {
     },
   });
 }
+
+/** @param {Task} task */
+export function askToUndo({ taskId, semanticName }) {
+  openDialog({
+    title: `Undo ${taskId}?`,
+    confirm: 'Undo landing',
+    danger: true,
+    body: () => h('p.muted', {}, `A new commit takes “${semanticName}” back. It returns to review with its work.`),
+    submit: async () => {
+      await send('undo', { task: taskId });
+      notify('done', `${taskId} is back in review.`);
+    },
+  });
+}
