@@ -26,8 +26,11 @@ std::string describe_patch(const Json& item, bool with_lines) {
   return text;
 }
 
-// `info` is a turn's `codexErrorInfo`: a name, or an object with one member that may have an HTTP status.
-bool is_outage(const Json& info) {
+// A turn's `codexErrorInfo` is a name, or an object with one member that may have an HTTP status.
+bool is_outage(const Json& error) {
+  const auto& info = member(error, "codexErrorInfo");
+  // Codex 0.177 has no name for this one.
+  if (text_at(error, "message").starts_with("stream disconnected before completion")) return true;
   constexpr std::array names{"usageLimitExceeded",
                              "apiKeySpendLimitExceeded",
                              "projectSpendLimitExceeded",
@@ -81,7 +84,7 @@ class CodexTurn {
     if (ending_.is_null()) return std::nullopt;
     if (member(ending_, "status") == "completed") return report_;
     const auto& error = member(ending_, "error");
-    if (is_outage(member(error, "codexErrorInfo"))) throw Outage(text_at(error, "message"), resets_at_);
+    if (is_outage(error)) throw Outage(text_at(error, "message"), resets_at_);
     throw Error(
         ErrorCode::AgentFailed,
         sys::format("Codex's turn ended as {}. {}", text_at(ending_, "status"), text_at(error, "message")),

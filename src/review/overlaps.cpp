@@ -6,9 +6,9 @@
 #include "control_room/domain/landing_order.hpp"
 #include "control_room/domain/reported_paths.hpp"
 #include "control_room/git/merge.hpp"
-#include "control_room/records/revision_record.hpp"
 #include "control_room/workspace/fork_point.hpp"
 #include "control_room/workspace/snapshot.hpp"
+#include "control_room/workspace/stack.hpp"
 #include "control_room/workspace/workspace.hpp"
 
 namespace control_room {
@@ -36,6 +36,7 @@ struct Side {
   TaskId task;
   git::Checkout checkout;
   WorkspaceRecord record;
+  std::optional<Revision> presented;  // if there is one, the workspace is not read
   git::Status status;
   ObjectId fork;     // a tree
   Paths candidates;  // may hold the user's own dirty files, which only hashing tells apart
@@ -64,11 +65,18 @@ class Survey {
   }
 
  private:
+  // One review must not cost a look at every worktree of a long night.
+  std::optional<Revision> find_presented(const Task& task) {
+    const bool waits_to_land = task.state == TaskState::Review || task.state == TaskState::Approved;
+    return waits_to_land ? find_presented_revision(project_, repository_, task) : std::nullopt;
+  }
+
   void gather(std::optional<TaskId> only) {
     for (const auto& task : project_.load_engaged_tasks()) {
       const auto checkout = find_workspace(project_, task);
       if (is_active(task.state) && checkout)
-        sides_.push_back({task.id, *checkout, load_workspace_record(project_, task)});
+        sides_.push_back({task.id, *checkout, load_workspace_record(project_, task),
+                          only && task.id != only ? find_presented(task) : std::nullopt});
     }
     // A review of the only task, on an unmoved base, has nothing to meet.
     if (only && sides_.size() == 1 && sides_.front().record.base_commit == base_tip_) sides_.clear();
@@ -76,16 +84,23 @@ class Survey {
     std::vector<std::future<git::Status>> statuses;
     statuses.reserve(sides_.size());
     for (const auto& side : sides_)
-      statuses.push_back(
-          std::async(std::launch::async, [&] { return git::read_status(repository_, side.checkout); }));
+      statuses.push_back(std::async(side.presented ? std::launch::deferred : std::launch::async,
+                                    [&] { return git::read_status(repository_, side.checkout); }));
     for (std::size_t at = 0; at < sides_.size(); ++at) {
       auto& side = sides_[at];
+      for (const auto& task : load_tasks_below(project_.tasks(), project_.require_task(side.task)))
+        side.below.insert(task.id);
+      if (const auto& revision = side.presented) {
+        side.fork = git::tree_of(repository_, revision->parent);
+        side.tree = revision->tree;
+        side.candidates = changed_between(side.fork, revision->tree);
+        continue;
+      }
       const auto head = git::head_commit(repository_, side.checkout);
       side.fork = git::tree_of(
           repository_, find_fork_point(project_, repository_, side.task, side.record, head, base_tip_));
       side.status = statuses[at].get();
-      for (const auto& task : load_tasks_below(project_.tasks(), project_.require_task(side.task)))
-        side.below.insert(task.id);
+
       side.candidates = changed_between(side.fork, git::tree_of(repository_, head));
       for (auto& path : git::list_mentioned(side.status)) side.candidates.insert(std::move(path));
     }

@@ -54,7 +54,8 @@ std::string find_fault(MemoryTasks& tasks) {
     const auto all_git_work = task.all_git_work();
     const auto landings = std::count_if(all_git_work.begin(), all_git_work.end(),
                                         [](const auto& each) { return each.git_work == GitWork::Land; });
-    if (landings != (state == Approved ? 1 : 0)) return "only approved tasks are due to land";
+    if (landings != (state == Approved || task.is_being_undone() ? 1 : 0))
+      return "only approvals and undos are due to land";
     if (task.git_work == GitWork::None && !task.later_git_work.empty())
       return "later Git work waits behind present work";
     if (task.git_work == GitWork::Start && !tasks.load_unmet_dependencies(task).empty())

@@ -42,13 +42,14 @@ struct Task {
   std::optional<TaskState> prior_state;  // what a BLOCKED or APPROVED task goes back to
   std::string blocked_reason;
   bool awaiting_user = false;
+  bool wants_worktree = false;       // when its turn in the queue comes
   std::int64_t queue_position = 0;   // among active tasks, from 1; otherwise 0
   std::int64_t queued_position = 0;  // among QUEUED tasks, from 1; otherwise 0
   std::vector<TaskId> dependencies;
   // The tasks that its work is built on, and that have yet to land. It lands only after them.
   std::vector<TaskId> stands_on;
-  bool wants_worktree = false;  // when its turn in the queue comes
-  std::string obstacle;         // why its last attempt to start failed
+
+  std::string obstacle;  // why its last attempt to start failed
 
   WorkspaceMode mode = WorkspaceMode::Shared;
   bool has_workspace = false;  // it owns its worker branch, and the checkout or a worktree
