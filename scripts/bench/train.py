@@ -99,7 +99,8 @@ def approvals(binary: str, scratch: Path, in_one_command: bool) -> str:
     shop.queue_ten(0)
     shop.work()
     shop.set_check(3)
-    shop.ask("config", "set", "check.jobs", "5")
+    if shop.has_train:
+        shop.ask("config", "set", "check.jobs", "5")
     named = [shop.reviews()] if in_one_command else [[task] for task in shop.reviews()]
     start = time.perf_counter()
     processes = [subprocess.Popen([binary, "approve", *tasks], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -10,6 +10,7 @@
 #include "control_room/records/workspace_record.hpp"
 #include "control_room/store/store.hpp"
 #include "control_room/sys/format.hpp"
+#include "control_room/train/repairs.hpp"
 
 namespace control_room {
 
@@ -71,6 +72,12 @@ bool withdraw_approval(Project& project, const LogEntry& request) {
     auto transaction = project.store().begin(Access::Write);
     if (events.load(request.sequence).is_pending()) {
       events.set_result(request.sequence, write_rejection(request, cause));
+      transaction.commit();
+      return true;
+    }
+    const auto repair = find_repair(project, request.task);
+    if (repair && repair->approval == original_request(events.load(request.sequence))) {
+      end_repair(project, project.require_task(request.task));
       transaction.commit();
       return true;
     }

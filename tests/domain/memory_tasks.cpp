@@ -45,7 +45,7 @@ TaskId MemoryTasks::add_queued() {
 std::string MemoryTasks::send(EventKind kind, TaskId id, const Fields& payload,
                               const Circumstances& circumstances) {
   TaskEdits edits(*this);
-  const auto verdict = apply(edits, {kind, id, payload}, circumstances);
+  const auto verdict = apply(edits, {kind, id, payload, 1}, circumstances);
   if (const auto& refusal = verdict.refusal)
     return std::string(refusal->hint().empty() ? "a refusal with no way forward" : name_of(refusal->code()));
   save(std::move(edits).finish());
@@ -68,6 +68,11 @@ void MemoryTasks::land(TaskId id, EventKind approval) {
     task.landed_commit = {"c0ffee"};
   });
   release(id);
+}
+
+void MemoryTasks::undo(TaskId id) {
+  change(id, mark_undone);
+  finish_git_work(id);
 }
 
 void MemoryTasks::return_approval(TaskId id) { change(id, mark_returned); }

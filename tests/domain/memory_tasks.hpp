@@ -30,6 +30,7 @@ class MemoryTasks : public TaskSource {
   void start(TaskId id);
   void land(TaskId id, EventKind approval = EventKind::Approve);
   void return_approval(TaskId id);
+  void undo(TaskId id);
   void conflict(TaskId id);
   void release(TaskId id);
   void finish_git_work(TaskId id) { tasks_.at(id).finish_git_work(); }

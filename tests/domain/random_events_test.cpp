@@ -133,6 +133,10 @@ class Walk {
       return "synced";
     }
     if (task.state == Approved) return finish_approval(id);
+    if (task.is_being_undone()) {
+      tasks.undo(id);
+      return "undone";
+    }
     const bool its_turn = !tasks.find_checkout_occupant() && tasks.load_unmet_dependencies(task).empty();
     if (task.state != Queued || (task.git_work != GitWork::Start && !its_turn)) return "idle";
     tasks.start(id);
@@ -173,8 +177,8 @@ TEST_CASE("Random events keep the invariants of the queue") {
     }
   }
   // A walk that never got far would prove nothing.
-  for (const char* outcome : {"landed", "returned", "conflicted", "released", "MOVED", "RESUMED", "REOPENED",
-                              "CHECKOUT_BUSY", "DEPENDENCY_CYCLE", "POSITION_OUT_OF_RANGE"}) {
+  for (const char* outcome : {"landed", "returned", "conflicted", "undone", "released", "MOVED", "RESUMED",
+                              "REOPENED", "CHECKOUT_BUSY", "DEPENDENCY_CYCLE", "POSITION_OUT_OF_RANGE"}) {
     CAPTURE(outcome);
     CHECK(seen.contains(outcome));
   }

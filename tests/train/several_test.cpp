@@ -105,6 +105,21 @@ TEST_CASE_METHOD(Morning, "Ctrl-C withdraws every approval that has not landed a
   CHECK(inbox_order() == ids);
 }
 
+TEST_CASE_METHOD(Morning, "Ctrl-C also withdraws an approval that has gone back to its agent") {
+  const auto repaired = queue("one", {}, logs("one"));
+  work();
+  commit("CHANGELOG", "Changes\ntheirs\n");
+  const auto other = present({"two"}).front();
+  set_check("hold check");
+  const Victim approval(*this, {"approve", repaired, other});
+  await_note("check");
+  await_state(repaired, "RUNNING");
+  CHECK(approval.kill(Blow::Group, SIGINT));
+  release("check");
+  work();
+  CHECK(state(repaired) == "REVIEW");
+}
+
 TEST_CASE_METHOD(Night, "Enqueue and resume and cancel take several tasks") {
   const auto running = start_shared();
   const Words ids{add("One"), add("Two"), add("Three"), add("Four")};
