@@ -118,13 +118,14 @@ void stand_on_causes(Project& project, TaskId task, const Repair& repair, bool a
   // From the top down, since standing on a task is standing on all that is below it.
   std::set<TaskId> covered;
   for (const auto& below : load_tasks_below(project.tasks(), current)) covered.insert(below.id);
-  for (auto id = causes.rbegin(); id != causes.rend(); ++id) {
-    const auto cause = project.require_task(*id);
-    if (covered.contains(*id) || !cause.is_at_work()) continue;
+  std::reverse(causes.begin(), causes.end());
+  for (const auto id : causes) {
+    const auto cause = project.require_task(id);
+    if (covered.contains(id) || !cause.is_at_work()) continue;
     const auto below = load_tasks_below(project.tasks(), cause);
     if (std::any_of(below.begin(), below.end(), [&](const Task& each) { return each.id == task; })) continue;
     for (const auto& each : below) covered.insert(each.id);
-    add_stands_on(current, *id);
+    add_stands_on(current, id);
   }
   project.store().save(current);
   transaction.commit();
